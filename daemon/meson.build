@@ -1,0 +1,13 @@
+fmt = dependency('fmt', include_type: 'system')
+spdlog = dependency('spdlog', include_type: 'system')
+
+# Each folder is one static library, which may use those before it.
+below = declare_dependency(dependencies: [proto, fmt, threads])
+foreach folder : ['os']
+  subdir(folder)
+  below = declare_dependency(
+    link_with: static_library(folder.underscorify(), sources, dependencies: [below, libraries]),
+    dependencies: [below, libraries],
+  )
+endforeach
+daemon = below

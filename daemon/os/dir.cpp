@@ -1,0 +1,165 @@
+#include "daemon/os/dir.hpp"
+
+#include "proto/failure.hpp"
+#include "proto/text.hpp"
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <dirent.h>
+#include <fcntl.h>
+#include <memory>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace awagc::os {
+namespace {
+
+constexpr int folder_flags = O_RDONLY | O_DIRECTORY | O_CLOEXEC;
+
+FileType type_of_entry(unsigned char type) {
+    switch (type) {
+    case DT_REG: return FileType::regular;
+    case DT_DIR: return FileType::folder;
+    case DT_LNK: return FileType::symlink;
+    case DT_UNKNOWN: return FileType::unknown;
+    default: return FileType::other;
+    }
+}
+
+/// Calls `visit(name, type)` for each entry, and returns errno.
+template <class Visit>
+int read_entries(int fd, Visit visit) {
+#ifdef __linux__
+    // A store has a folder for nearly every blob, and a DIR stream would add three calls to each.
+    if (::lseek(fd, 0, SEEK_SET) != 0) return errno;
+    alignas(dirent64) std::array<char, 32768> buffer; // NOLINT(cppcoreguidelines-pro-type-member-init)
+    for (;;) {
+        const ssize_t size = ::getdents64(fd, buffer.data(), buffer.size());
+        if (size <= 0) return size == 0 || errno == ENOENT ? 0 : errno; // ENOENT: the folder was removed
+        for (ssize_t at = 0; at < size;) {
+            const auto* entry = reinterpret_cast<const dirent64*>(buffer.data() + at);
+            visit(std::data(entry->d_name), entry->d_type);
+            at += entry->d_reclen;
+        }
+    }
+#else
+    const std::unique_ptr<DIR, int (*)(DIR*)> stream(::fdopendir(::openat(fd, ".", folder_flags)), ::closedir);
+    if (!stream) return errno;
+    for (;;) {
+        errno = 0;
+        const dirent* entry = ::readdir(stream.get());
+        if (entry == nullptr) return errno;
+        visit(entry->d_name, entry->d_type);
+    }
+#endif
+}
+
+} // namespace
+
+std::optional<Dir> Dir::open(const std::string& path) {
+    Fd fd(::open(path.c_str(), folder_flags));
+    if (fd) return Dir(std::move(fd), path);
+    if (errno == ENOENT) return std::nullopt;
+    throw SystemFailure(errno, "open", path);
+}
+
+std::optional<Dir> Dir::child(const std::string& name) const {
+    Fd fd(::openat(fd_.get(), name.c_str(), folder_flags | O_NOFOLLOW));
+    if (fd) return Dir(std::move(fd), name == "." ? path_ : path_of(name));
+    const int error = errno;
+    if (error == ENOENT) return std::nullopt;
+    if (error != ENOTDIR && error != ELOOP) throw SystemFailure(error, "open", path_of(name));
+    const auto found = stat(name);
+    const bool is_link = found && found->type == FileType::symlink;
+    throw Failure(Exit::failed, path_of(name) + (is_link ? " is a symlink, and is not followed" : " is not a folder"));
+}
+
+std::optional<Dir> Dir::descend(std::string_view relative) const {
+    if (relative.empty()) return child(".");
+    std::optional<Dir> reached;
+    for (const std::string& name : split(relative, '/')) {
+        reached = (reached ? *reached : *this).child(name);
+        if (!reached) break;
+    }
+    return reached;
+}
+
+Dir Dir::parent(FileId expected) const {
+    Fd fd(::openat(fd_.get(), "..", folder_flags));
+    if (!fd) throw SystemFailure(errno, "open the folder above", path_);
+    Dir above(std::move(fd), parent_of(path_));
+    if (above.stat().id != expected) throw Failure(Exit::failed, path_ + " was moved while it was being read");
+    return above;
+}
+
+std::vector<DirEntry> Dir::list() const {
+    std::vector<DirEntry> entries;
+    const int error = read_entries(fd_.get(), [&](std::string_view name, unsigned char type) {
+        if (name != "." && name != "..") entries.push_back({std::string(name), type_of_entry(type)});
+    });
+    if (error != 0) throw SystemFailure(error, "list", path_);
+    for (DirEntry& entry : entries) {
+        if (entry.type != FileType::unknown) continue;
+        if (const auto found = stat(entry.name)) entry.type = found->type;
+    }
+    std::erase_if(entries, [](const DirEntry& entry) { return entry.type == FileType::unknown; });
+    return entries;
+}
+
+Stat Dir::stat() const {
+    Stat result;
+    if (const int error = stat_at(fd_.get(), "", Links::keep, result)) throw SystemFailure(error, "examine", path_);
+    return result;
+}
+
+std::optional<Stat> Dir::stat(const std::string& name) const {
+    Stat result;
+    const int error = stat_at(fd_.get(), name.c_str(), Links::keep, result);
+    if (error == ENOENT) return std::nullopt;
+    if (error != 0) throw SystemFailure(error, "examine", path_of(name));
+    return result;
+}
+
+std::optional<File> Dir::file(const std::string& name) const {
+    return File::open_at(fd_.get(), name, path_of(name), Links::keep);
+}
+
+Dir Dir::make_child(const std::string& name) const {
+    if (auto present = child(name)) return std::move(*present);
+    if (::mkdirat(fd_.get(), name.c_str(), S_IRWXU) != 0 && errno != EEXIST) {
+        throw SystemFailure(errno, "create", path_of(name));
+    }
+    if (auto made = child(name)) return std::move(*made);
+    throw SystemFailure(ENOENT, "create", path_of(name));
+}
+
+void Dir::rename(const std::string& name, const Dir& to, const std::string& new_name) const {
+    if (::renameat(fd_.get(), name.c_str(), to.fd(), new_name.c_str()) == 0) return;
+    const int error = errno;
+    throw SystemFailure(error, "move", path_of(name));
+}
+
+void Dir::unlink(const std::string& name) const {
+    if (::unlinkat(fd_.get(), name.c_str(), 0) == 0 || errno == ENOENT) return;
+    const int error = errno;
+    throw SystemFailure(error, "remove", path_of(name));
+}
+
+void Dir::remove_folder(const std::string& name) const {
+    if (::unlinkat(fd_.get(), name.c_str(), AT_REMOVEDIR) == 0 || errno == ENOENT) return;
+    const int error = errno;
+    throw SystemFailure(error, "remove", path_of(name));
+}
+
+void Dir::make_writable(const Stat& stat) const {
+    if ((stat.permissions & S_IRWXU) == S_IRWXU || stat.owner != ::geteuid()) return;
+    if (::fchmod(fd_.get(), stat.permissions | S_IRWXU) != 0) throw SystemFailure(errno, "make writable", path_);
+}
+
+void Dir::sync() const {
+    // EINVAL: the file system has nothing to sync for a folder.
+    if (::fsync(fd_.get()) != 0 && errno != EINVAL) throw SystemFailure(errno, "sync", path_);
+}
+
+} // namespace awagc::os

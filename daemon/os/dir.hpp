@@ -1,0 +1,55 @@
+#pragma once
+
+#include "daemon/os/file.hpp"
+#include "proto/paths.hpp"
+
+#include <vector>
+
+namespace awagc::os {
+
+struct DirEntry {
+    std::string name;
+    FileType type; ///< Never `unknown`.
+};
+
+/// An open folder. Names are resolved relative to its descriptor, and never through a symlink.
+/// What is absent comes back as nothing; what cannot be told is thrown as a `Failure`.
+class Dir {
+public:
+    /// Opens a folder that the user named, so through symlinks.
+    static std::optional<Dir> open(const std::string& path);
+
+    [[nodiscard]] int fd() const { return fd_.get(); }
+    /// For messages only.
+    [[nodiscard]] const std::string& path() const { return path_; }
+    [[nodiscard]] std::string path_of(std::string_view name) const { return join(path_, name); }
+
+    [[nodiscard]] std::optional<Dir> child(const std::string& name) const;
+    /// `child` for each part of a relative path; an empty one opens this folder anew.
+    [[nodiscard]] std::optional<Dir> descend(std::string_view relative) const;
+    /// The folder above, which must still be `expected`.
+    [[nodiscard]] Dir parent(FileId expected) const;
+    [[nodiscard]] std::vector<DirEntry> list() const;
+    [[nodiscard]] Stat stat() const;
+    [[nodiscard]] std::optional<Stat> stat(const std::string& name) const;
+    [[nodiscard]] std::optional<File> file(const std::string& name) const;
+
+    /// Opens the child, making it first if it is absent.
+    [[nodiscard]] Dir make_child(const std::string& name) const;
+    void rename(const std::string& name, const Dir& to, const std::string& new_name) const;
+    /// Removing what is already gone succeeds.
+    void unlink(const std::string& name) const;
+    void remove_folder(const std::string& name) const;
+    /// Gives the owner full access, if `stat` shows that it lacks any.
+    void make_writable(const Stat& stat) const;
+    /// Makes the changes to this folder's entries durable.
+    void sync() const;
+
+private:
+    Dir(Fd fd, std::string path) : fd_(std::move(fd)), path_(std::move(path)) {}
+
+    Fd fd_;
+    std::string path_;
+};
+
+} // namespace awagc::os

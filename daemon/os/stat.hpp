@@ -1,0 +1,59 @@
+#pragma once
+
+#include "proto/time.hpp"
+
+#include <compare>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <sys/types.h>
+
+namespace awagc::os {
+
+enum class FileType : std::uint8_t { unknown, regular, folder, symlink, other };
+
+struct FileId {
+    std::uint64_t device = 0;
+    std::uint64_t inode = 0;
+    auto operator<=>(const FileId&) const = default;
+};
+
+/// Differs whenever the file's content may, provided that it was `settled` when it was taken.
+struct Stamp {
+    FileId id;
+    std::uint64_t size = 0;
+    Time modified;
+    Time changed;
+    bool operator==(const Stamp&) const = default;
+
+    /// False if the file changed so shortly before `now` that another change could leave the same times.
+    /// `now` must be read before the stamp is.
+    [[nodiscard]] bool settled(Time now) const;
+};
+
+struct Stat : Stamp {
+    FileType type = FileType::unknown;
+    bool mount_root = false;
+    mode_t permissions = 0;
+    uid_t owner = 0;
+    /// What removing this name releases: nothing, for a file with other names.
+    std::uint64_t disk_bytes = 0;
+
+    [[nodiscard]] const Stamp& stamp() const { return *this; }
+    /// Whether reaching this from a folder on `device` enters another mount.
+    [[nodiscard]] bool leaves(std::uint64_t device) const {
+        return mount_root || (type == FileType::folder && id.device != device);
+    }
+};
+
+enum class Links : std::uint8_t { keep, follow };
+
+/// Returns errno. An empty `name` means `fd` itself.
+int stat_at(int fd, const char* name, Links links, Stat& result);
+
+/// Follows symlinks. Nothing if the path is absent; any other error is thrown.
+std::optional<Stat> stat_path(const std::string& path, Links links = Links::follow);
+/// The path without symlinks, `.` or `..`, as far as it exists.
+std::string real_path(const std::string& path);
+
+} // namespace awagc::os

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace awagc::os {
+
+/// How many threads are worth starting for `work`, when one is worth `work_per_thread`.
+unsigned threads_for(std::size_t work, std::size_t work_per_thread);
+
+/// Calls `act(index, thread)` for each index below `count`, on `threads` threads of which the caller is one.
+/// After an exception no further call begins, and the first is rethrown.
+void parallel_for(std::size_t count, unsigned threads, const std::function<void(std::size_t, unsigned)>& act);
+
+/// Runs `work` at low CPU and I/O priority and waits for it. It gets a thread of its own, since an
+/// ordinary user cannot raise a thread's priority again.
+void at_low_priority(const std::function<void()>& work);
+
+} // namespace awagc::os

@@ -1,0 +1,23 @@
+project(
+  'awagc',
+  'cpp',
+  version: '0.1.0',
+  meson_version: '>=1.0.0',
+  default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=2', 'b_ndebug=true', 'b_staticpic=false'],
+)
+
+cxx = meson.get_compiler('cpp')
+add_project_arguments(
+  '-DAWAGC_VERSION="@0@"'.format(meson.project_version()),
+  # How Debian and Homebrew build the date library.
+  '-DUSE_OS_TZDB=1', '-DONLY_C_LOCALE=1', '-DHAS_STRING_VIEW=1',
+  '-Wshadow', '-Werror=switch', '-Wno-missing-field-initializers',
+  language: 'cpp',
+)
+
+root = include_directories('.')
+threads = dependency('threads')
+json = dependency('nlohmann_json', include_type: 'system')
+
+subdir('proto')
+subdir('daemon')

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace awagc {
+
+/// Tells one build of a program from another.
+struct Build {
+    std::uint64_t inode = 0;
+    std::int64_t modified = 0;
+    bool operator==(const Build&) const = default;
+};
+
+std::optional<Build> build_of(const std::string& program);
+
+/// What the daemon writes into its lease file, so that a client can find it and tell whether it is out of date.
+struct LeaseNote {
+    int pid = 0;
+    std::string socket;
+    std::string program;
+    Build build;
+};
+
+std::string format_lease_note(const LeaseNote& note);
+/// Nothing if the file is absent or is being written.
+std::optional<LeaseNote> read_lease_note(const std::string& path);
+
+} // namespace awagc

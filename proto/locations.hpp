@@ -1,0 +1,29 @@
+#pragma once
+
+#include "proto/environment.hpp"
+
+#include <string>
+
+namespace awagc {
+
+/// Where awagc keeps its own files.
+struct Locations {
+    std::string home;
+    std::string config_home;
+    std::string config; ///< config.toml
+    std::string state;  ///< The folder of the daemon lease, the log and the database.
+    std::string lease;
+    std::string socket;
+};
+
+/// `socket_flag` is the value of `--socket`, or empty.
+Locations locate(const Environment& environment, const std::string& socket_flag);
+
+/// Makes the folder, and any parents that it lacks, for this user alone.
+void make_private_folder(const std::string& path);
+
+std::string working_directory();
+/// The path of the running program.
+std::string own_program();
+
+} // namespace awagc

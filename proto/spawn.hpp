@@ -1,0 +1,36 @@
+#pragma once
+
+#include "proto/environment.hpp"
+#include "proto/time.hpp"
+
+#include <functional>
+#include <sys/types.h>
+#include <vector>
+
+namespace awagc {
+
+/// A child's standard descriptors; -1 is /dev/null.
+struct Streams {
+    int input = -1;
+    int output = -1;
+    int errors = -1;
+};
+
+/// Starts a program in `/` and in a session of its own, with no descriptors but its streams.
+pid_t spawn(const std::vector<std::string>& command, const Environment& environment, Streams streams);
+
+/// Whether the child ended with status 0.
+bool wait_for(pid_t child);
+
+struct Finished {
+    bool succeeded = false;
+    std::string output;
+    std::string errors;
+};
+
+/// Runs a program to its end. It is killed, with its children, after `limit` or when `check` throws.
+/// Throws a `Failure` if it cannot start or takes too long.
+Finished run_program(const std::vector<std::string>& command, const Environment& environment,
+                     std::chrono::seconds limit, const std::function<void()>& check = [] {});
+
+} // namespace awagc
