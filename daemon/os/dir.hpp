@@ -52,4 +52,21 @@ private:
     std::string path_;
 };
 
+/// Keeps one folder open, for work on many entries of which neighbours share their folder.
+class LastFolder {
+public:
+    /// `base.descend(relative)`, for one and the same `base`.
+    const std::optional<Dir>& open(const Dir& base, std::string_view relative) {
+        if (!folder_ || relative != relative_) {
+            folder_ = base.descend(relative);
+            relative_ = relative;
+        }
+        return folder_;
+    }
+
+private:
+    std::optional<Dir> folder_;
+    std::string relative_;
+};
+
 } // namespace awagc::os

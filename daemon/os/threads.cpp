@@ -6,7 +6,7 @@
 #include <thread>
 #include <vector>
 #ifdef __linux__
-#include <linux/ioprio.h>
+
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -16,11 +16,14 @@
 
 namespace awagc::os {
 
-unsigned threads_for(std::size_t work, std::size_t work_per_thread) {
-    if (work < 2 * work_per_thread) return 1;
+unsigned all_threads() {
     // Beyond eight, threads only queue for the file system's locks.
-    static const std::size_t most = std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
-    return static_cast<unsigned>(std::min(work / work_per_thread, most));
+    static const unsigned most = std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
+    return most;
+}
+
+unsigned threads_for(std::size_t work, std::size_t work_per_thread) {
+    return static_cast<unsigned>(std::clamp<std::size_t>(work / work_per_thread, 1, all_threads()));
 }
 
 void parallel_for(std::size_t count, unsigned threads, const std::function<void(std::size_t, unsigned)>& act) {
@@ -54,7 +57,9 @@ void at_low_priority(const std::function<void()>& work) {
 #ifdef __linux__
         // Both apply to this thread and to those that it starts. The idle I/O class could starve it for good.
         ::setpriority(PRIO_PROCESS, 0, 19);
-        ::syscall(SYS_ioprio_set, IOPRIO_WHO_PROCESS, 0, IOPRIO_PRIO_VALUE(IOPRIO_CLASS_BE, 7));
+        constexpr int one_thread = 1;                 // <linux/ioprio.h> is not valid C++
+        constexpr int last_best_effort = 2 << 13 | 7; // class 2, level 7
+        ::syscall(SYS_ioprio_set, one_thread, 0, last_best_effort);
 #else
         ::pthread_set_qos_class_self_np(QOS_CLASS_BACKGROUND, 0);
 #endif

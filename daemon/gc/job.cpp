@@ -1,0 +1,18 @@
+#include "daemon/gc/job.hpp"
+
+#include "daemon/os/threads.hpp"
+
+namespace awagc::gc {
+
+void Job::unhurried(const std::function<void()>& work) const { scheduled() ? os::at_low_priority(work) : work(); }
+
+void Job::for_each(std::string_view phase, std::size_t count, unsigned threads,
+                   const std::function<void(std::size_t, unsigned)>& act) const {
+    os::parallel_for(count, threads, [&](std::size_t index, unsigned thread) {
+        halt.check();
+        if (thread == 0) listener.progressed(phase, index, count);
+        act(index, thread);
+    });
+}
+
+} // namespace awagc::gc

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "daemon/gc/job.hpp"
+
+#include <mutex>
+
+namespace awagc::gc {
+
+struct Fault {
+    Kind kind;
+    Label label;
+    std::string error;
+};
+
+/// What came of a plan or a sweep.
+struct Outcome {
+    std::shared_ptr<const Plan> plan;
+    std::vector<Index> deleted;
+    std::vector<Fault> failures;
+    /// Candidates that a sweep which stopped early did not get to.
+    std::size_t remaining = 0;
+    os::Cause stopped = os::Cause::none;
+    /// The plan was clear until the guard was taken.
+    bool lock_suppressed = false;
+    Duration lease_held{};
+
+    [[nodiscard]] Exit exit() const;
+};
+
+/// Accounts for each candidate of a plan exactly once, and tells the listener. Any thread may write in it.
+class Ledger {
+public:
+    /// Announces the blocked candidates.
+    Ledger(Plan plan, Listener& listener);
+
+    [[nodiscard]] const Plan& plan() const { return *plan_; }
+
+    void deleted(Index index);
+    void failed(Index index, const std::string& error);
+    /// The last look showed that the candidate must stay.
+    void spared(Index index, Reason reason, std::string message = {});
+    /// Something else removed it first.
+    void vanished(Index index);
+    void failed_to_free(const std::string& trash, const std::string& error);
+
+    /// Announces the rest.
+    Outcome close();
+
+private:
+    void settle(Index index);
+    void announce();
+
+    std::shared_ptr<Plan> plan_;
+    Listener& listener_;
+    std::mutex mutex_;
+    Outcome outcome_;
+    std::vector<bool> settled_;
+    std::vector<Index> unannounced_;
+    std::size_t deletions_announced_ = 0;
+    Stopwatch::time_point last_announced_;
+};
+
+} // namespace awagc::gc

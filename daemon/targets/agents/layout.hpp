@@ -1,0 +1,35 @@
+#pragma once
+
+#include "daemon/gc/setting.hpp"
+#include "proto/environment.hpp"
+
+namespace awagc::agents {
+
+constexpr const char* data_folder_name = ".cleveragents";
+
+/// Where one project's CleverAgents state is.
+struct Layout {
+    Layout(std::string project, const Environment& environment);
+
+    /// The database in use, which may not exist. Empty if there is none that is a file.
+    [[nodiscard]] std::string database() const;
+    /// Every file that may be a database of this project.
+    [[nodiscard]] std::vector<std::string> possible_databases() const;
+
+    std::string root;
+    std::string home;
+    gc::Sourced<std::string> data;
+    gc::Sourced<std::string> logs;
+    gc::Sourced<std::string> temp;
+    /// What the database URL names, if there is one.
+    gc::Sourced<std::string> named_database;
+    /// The URL names a server, which we cannot ask.
+    bool database_is_remote = false;
+};
+
+template <class T>
+bool is_default(const gc::Sourced<T>& setting) {
+    return setting.source == "default";
+}
+
+} // namespace awagc::agents

@@ -1,0 +1,94 @@
+#include "daemon/targets/agents/sandboxes.hpp"
+
+#include "daemon/targets/agents/worktree.hpp"
+
+#include <algorithm>
+
+namespace awagc::agents {
+namespace {
+
+PlanBook read_all(const std::vector<Layout>& projects) {
+    PlanBook book;
+    for (const Layout& project : projects) {
+        book.read(project);
+        // An enrolled project on a disk that is not mounted may well have plans.
+        const bool expected = &project != &projects.front() && project.root != project.home;
+        try {
+            if (expected && !os::stat_path(project.data.value)) book.note_gap(project.data.value + " has vanished");
+        } catch (const Failure& failure) {
+            book.note_gap(failure.what());
+        }
+    }
+    return book;
+}
+
+tree::Choice choose_sandbox(const os::Place& place) {
+    const bool could_be_one = place.entry.type == os::FileType::folder || place.entry.type == os::FileType::symlink;
+    return could_be_one && sandbox_suffix(place.entry.name) ? tree::Choice::take : tree::Choice::pass;
+}
+
+} // namespace
+
+Sandboxes::Sandboxes(std::vector<Layout> projects, Duration limit)
+    : projects_(std::move(projects)), limit_(limit), known_([this] { return read_all(projects_); }) {}
+
+void Sandboxes::plan(tree::Collection& collection, const gc::Job& job, gc::Plan& plan) {
+    const std::string& path = projects_.front().temp.value;
+    std::optional<os::Dir> temp;
+    try {
+        temp = os::Dir::open(path);
+    } catch (const Failure& failure) {
+        plan.add({.kind = Kind::sandbox, .reason = Reason::unreadable}, {.path = path, .message = failure.what()});
+    }
+    if (!temp) return;
+    auto sandboxes = collection.gather(std::move(*temp), Kind::sandbox, choose_sandbox, job, plan);
+    std::ranges::sort(sandboxes, {}, &tree::Entry::relative);
+    const Time now = wall_clock();
+    for (tree::Entry& sandbox : sandboxes) {
+        job.halt.check();
+        const Time newest = sandbox.survey.newest_modified;
+        gc::Ruling ruling = judge(sandbox, gc::age_at(now, newest), job.trigger);
+        collection.add(std::move(sandbox), {Kind::sandbox, std::move(ruling), newest, Reason::sandbox_too_recent}, plan);
+    }
+}
+
+gc::Ruling Sandboxes::judge(const tree::Entry& sandbox, Duration age, gc::Trigger trigger) {
+    if (sandbox.survey.top.type == os::FileType::symlink) return {Reason::unreadable, "a symlink, which is not followed"};
+    if (age <= limit_) return judge_sandbox(age, limit_, Claim::none, trigger);
+    // What another user's `.git` file points to is not ours to open.
+    if (auto protection = tree::protection_of(sandbox); protection && protection->reason != Reason::in_use) {
+        return *protection;
+    }
+    try {
+        const auto worktree = worktree_of(*sandbox.base, sandbox.relative);
+        const auto known = known_.get();
+        const auto own = worktree ? book_of(worktree->repository()) : known;
+        const Claim claim = std::max(known->claim_on(sandbox.relative), own->claim_on(sandbox.relative));
+        gc::Ruling ruling = judge_sandbox(age, limit_, claim, trigger);
+        if (claim == Claim::unknown) ruling.message = known->gap().empty() ? own->gap() : known->gap();
+        if (disposable(ruling.reason) && worktree && worktree->locked()) {
+            return {Reason::in_use, "git has the worktree locked"};
+        }
+        return ruling;
+    } catch (const Failure& failure) {
+        return {Reason::unreadable, failure.what()};
+    }
+}
+
+std::shared_ptr<const PlanBook> Sandboxes::book_of(const std::string& repository) {
+    const std::scoped_lock lock(mutex_);
+    const auto read = [repository] { return read_all({Layout(repository, {})}); };
+    return by_repository_.try_emplace(repository, read).first->second.get();
+}
+
+void Sandboxes::forget() {
+    known_.forget();
+    by_repository_.clear();
+}
+
+std::optional<gc::Ruling> Sandboxes::last_look(const tree::Entry& sandbox) {
+    gc::Ruling ruling = judge(sandbox, Duration::max(), gc::Trigger::request); // its age has not changed
+    return disposable(ruling.reason) ? std::nullopt : std::optional(std::move(ruling));
+}
+
+} // namespace awagc::agents

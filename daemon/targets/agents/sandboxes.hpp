@@ -1,0 +1,31 @@
+#pragma once
+
+#include "daemon/targets/agents/plans.hpp"
+#include "daemon/targets/tree/collection.hpp"
+
+namespace awagc::agents {
+
+/// The sandboxes in a temp directory, which all of a user's projects share.
+class Sandboxes {
+public:
+    /// `projects` are those whose databases are always asked; the first is the target's own.
+    Sandboxes(std::vector<Layout> projects, Duration limit);
+
+    void plan(tree::Collection& collection, const gc::Job& job, gc::Plan& plan);
+    /// Makes the next last look read the databases anew.
+    void forget();
+    std::optional<gc::Ruling> last_look(const tree::Entry& sandbox);
+
+private:
+    /// `age` is that of the newest thing in it.
+    gc::Ruling judge(const tree::Entry& sandbox, Duration age, gc::Trigger trigger);
+    std::shared_ptr<const PlanBook> book_of(const std::string& repository);
+
+    std::vector<Layout> projects_;
+    Duration limit_;
+    tree::Recent<PlanBook> known_;
+    std::mutex mutex_;
+    std::map<std::string, tree::Recent<PlanBook>> by_repository_;
+};
+
+} // namespace awagc::agents

@@ -1,0 +1,145 @@
+#include "daemon/targets/agents/target.hpp"
+
+#include "daemon/targets/agents/files.hpp"
+#include "daemon/targets/agents/purge.hpp"
+#include "daemon/targets/agents/sandboxes.hpp"
+#include "daemon/targets/agents/worktree.hpp"
+
+namespace awagc::agents {
+namespace {
+
+Settings read_settings(Settings settings, const Layout& layout, const Options& options) {
+    std::vector<std::string> files{join(layout.root, "config.local.toml"),
+                                   join(join(layout.root, data_folder_name), "config.local.toml")};
+    if (!layout.home.empty()) files.insert(files.begin(), join(join(layout.home, data_folder_name), "config.toml"));
+    for (const std::string& path : files) {
+        if (const auto file = os::read_toml(path)) settings.apply_theirs(*file);
+    }
+    if (options.environment) settings.apply(*options.environment);
+    settings.at_least(options.older_than);
+    return settings;
+}
+
+void check_folders(const Layout& layout) {
+    const std::string home = layout.home.empty() ? "/" : os::real_path(layout.home);
+    for (const auto* folder : {&layout.data, &layout.logs}) {
+        if (!is_within(home, folder->value)) continue;
+        throw Failure(Exit::bad_config, folder->source + " is " + folder->value +
+                                            ", which holds the home folder; name a folder of CleverAgents' own");
+    }
+    // A cloned repository can hold a symlink; one in the home folder is the user's own doing.
+    if (!is_default(layout.data) || layout.root == home) return;
+    const auto project = os::Dir::open(layout.root);
+    if (!project || !project->child(data_folder_name)) {
+        throw Failure(Exit::not_found, layout.root + " has no .cleveragents folder");
+    }
+}
+
+class Home final : public gc::Target {
+public:
+    Home(const std::string& root, Options options, Settings ours, std::vector<Layout> enrolled)
+        : options_(std::move(options)), layout_(root, options_.environment.value_or(Environment())),
+          settings_(read_settings(std::move(ours), layout_, options_)), projects_(std::move(enrolled)) {
+        check_folders(layout_);
+        projects_.insert(projects_.begin(), layout_);
+        if (!layout_.home.empty()) projects_.emplace_back(layout_.home, Environment{{"HOME", layout_.home}});
+    }
+
+    [[nodiscard]] std::vector<gc::Setting> settings() const override {
+        std::vector<gc::Setting> settings = settings_.list();
+        for (const auto& [name, folder] : {std::pair("data_dir", &layout_.data), std::pair("log_dir", &layout_.logs),
+                                           std::pair("temp_dir", &layout_.temp)}) {
+            settings.push_back({name, folder->value, folder->source, gc::Setting::Role::scope});
+        }
+        settings.push_back({"database", layout_.database(), layout_.named_database.source});
+        return settings;
+    }
+
+    gc::Plan plan(const gc::Job& job) override {
+        gc::Plan plan(job.confirmed);
+        doomed_sessions_.clear();
+        tree::Collection& collection = collection_.emplace(hooks(job.halt));
+        if (!options_.environment) {
+            plan.warnings.emplace_back("CleverAgents state is left alone: its retention depends on an environment, "
+                                       "which the request did not bring and `add` has not recorded");
+            return plan;
+        }
+        if (const auto limit = settings_.max_age(Kind::sandbox)) {
+            sandboxes_.emplace(projects_, *limit).plan(collection, job, plan);
+        }
+        const Files files{layout_, settings_, collection, job, plan};
+        files.plan_checkpoints();
+        if (!options_.all) return plan;
+        if (const auto limit = settings_.max_age(Kind::session)) {
+            test_ = {.limit = *limit, .zone = os::zone_named(lookup(*options_.environment, "TZ"))};
+            for (const Layout& project : projects_) {
+                if (project.root != layout_.root) test_.elsewhere.read(project);
+            }
+            doomed_sessions_ = plan_sessions(layout_, test_, job.halt, plan);
+        }
+        files.plan_logs();
+        files.plan_backups();
+        return plan;
+    }
+
+    std::unique_ptr<gc::Guard> guard(const gc::Job& job) override { return std::make_unique<Guard>(*this, job); }
+
+    void free_trash(const gc::Job& job, gc::Ledger& ledger) override {
+        if (collection_) collection_->free_trash(job, ledger);
+    }
+
+private:
+    class Guard final : public gc::Guard {
+    public:
+        Guard(Home& target, const gc::Job& job)
+            : target_(target), job_(job), turn_(tree::take_turn_in(target.layout_.temp.value, job.halt)) {}
+
+        gc::Plan decide() override { return gc::look(target_, job_); }
+
+        /// Sessions go first: if the database turns out to be busy, nothing else has gone.
+        void execute(gc::Ledger& ledger) override {
+            if (!target_.doomed_sessions_.empty()) {
+                purge_sessions(target_.layout_.database(), target_.doomed_sessions_, target_.test_, job_, ledger, purged_);
+            }
+            if (target_.sandboxes_) target_.sandboxes_->forget();
+            if (!purged_.busy && target_.collection_) target_.collection_->execute(job_, ledger);
+        }
+
+        [[nodiscard]] Duration held() const override { return purged_.held; }
+
+    private:
+        Home& target_;
+        const gc::Job& job_;
+        Fd turn_;
+        Purged purged_;
+    };
+
+    tree::Collection::Hooks hooks(const os::Halt& halt) {
+        return {.last_look =
+                    [this](Kind kind, const tree::Entry& entry) {
+                        return kind == Kind::sandbox && sandboxes_ ? sandboxes_->last_look(entry) : std::nullopt;
+                    },
+                .before_freeing = [&halt](const os::Dir& parent,
+                                          const std::string& trash) { drop_registration(parent, trash, halt); }};
+    }
+
+    Options options_;
+    Layout layout_;
+    Settings settings_;
+    std::vector<Layout> projects_;
+
+    // What the last plan found.
+    std::optional<tree::Collection> collection_;
+    std::optional<Sandboxes> sandboxes_;
+    SessionTest test_;
+    std::vector<DoomedSession> doomed_sessions_;
+};
+
+} // namespace
+
+std::unique_ptr<gc::Target> make_target(const std::string& root, const Options& options, Settings ours,
+                                        std::vector<Layout> enrolled) {
+    return std::make_unique<Home>(root, options, std::move(ours), std::move(enrolled));
+}
+
+} // namespace awagc::agents

@@ -1,0 +1,205 @@
+#include "daemon/targets/awa/executor.hpp"
+
+#include "daemon/targets/awa/marks.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace awagc::awa {
+namespace {
+
+using gc::Index;
+
+class Executor {
+public:
+    Executor(const Leased& decision, Trash& trash, const gc::Job& job, gc::Ledger& ledger)
+        : store_(decision.store), seen_(decision.seen), layout_(decision.layout), trash_(trash), job_(job),
+          ledger_(ledger), total_(ledger.plan().select(Action::remove).size()) {}
+
+    void run() {
+        const std::vector<Record*> survivors = remove_records();
+        if (layout_.lists_every_blob && blobs_may_go(survivors)) remove_blobs();
+        for (Index index = layout_.first_temp; const Temp& temp : seen_.facts.temps) {
+            if (goes(index)) attempt(index, index + 1, [&] { put(temp); });
+            ++index;
+        }
+    }
+
+private:
+    [[nodiscard]] bool goes(Index index) const { return disposable(ledger_.plan()[index].reason); }
+
+    [[nodiscard]] std::size_t going(Index first, Index end) const {
+        std::size_t count = 0;
+        for (; first < end; ++first) count += goes(first) ? 1 : 0;
+        return count;
+    }
+
+    /// Runs one step, which removes the candidates from `first` up to `end`, and accounts for them.
+    bool attempt(Index first, Index end, const std::function<void()>& step) {
+        job_.halt.check();
+        job_.listener.progressed("deleting", done_, total_);
+        done_ += end - first;
+        try {
+            step();
+        } catch (const Failure& failure) {
+            for (; first < end; ++first) ledger_.failed(first, failure.what());
+            return false;
+        }
+        for (; first < end; ++first) ledger_.deleted(first);
+        return true;
+    }
+
+    [[nodiscard]] static os::Dir open(const os::Dir& parent, std::string_view relative) {
+        auto folder = parent.descend(relative);
+        if (!folder) throw SystemFailure(ENOENT, "open", parent.path_of(relative));
+        return std::move(*folder);
+    }
+
+    void put(const Item& item) { trash_.put_item(open(store_, item.folder), item); }
+
+    /// Returns the records with blobs that should have gone and did not.
+    std::vector<Record*> remove_records() {
+        for (Index index = layout_.first_record; const Record& record : seen_.facts.records) {
+            if (!goes(index++) && record.kind == Kind::run) staying_runs_.emplace(record.name, record.summary.key);
+        }
+        std::vector<Record*> survivors;
+        for (Index index = layout_.first_record; Record& record : seen_.facts.records) {
+            const auto remove = [&] {
+                if (record.kind == Kind::run) remove_pointer(record.summary.key);
+                put(record);
+            };
+            if (goes(index) && !attempt(index, index + 1, remove) && record.holds_blobs()) survivors.push_back(&record);
+            ++index;
+        }
+        return survivors;
+    }
+
+    /// awa takes a pointer to no run for corruption, so it goes first.
+    void remove_pointer(const Digest& key) {
+        const std::string name = to_hex(key) + ".json";
+        const auto folder = store_.descend("runs/keys/blake3/" + name.substr(0, 2));
+        const auto file = folder ? folder->file(name) : std::nullopt;
+        if (!folder || !file) return;
+        try {
+            const auto named = staying_runs_.find(parse_pointer(file->contents(record_size_limit)));
+            if (named != staying_runs_.end() && named->second == key) return;
+        } catch (const Damage&) { // NOLINT(bugprone-empty-catch): it names no run that stays
+        }
+        folder->unlink(name);
+    }
+
+    /// Spares the blobs of the survivors, and waits until no power cut can bring back any other record.
+    bool blobs_may_go(const std::vector<Record*>& survivors) {
+        if (going(layout_.first_blob, layout_.first_temp) == 0) return false;
+        try {
+            if (!survivors.empty()) spare_blobs_of(survivors);
+            trash_.sync(job_.halt);
+            return true;
+        } catch (const Failure& failure) {
+            for (Index index = layout_.first_blob; index < layout_.first_temp; ++index) {
+                if (goes(index)) ledger_.failed(index, failure.what());
+            }
+            return false;
+        }
+    }
+
+    void spare_blobs_of(const std::vector<Record*>& survivors) {
+        seen_.need_manifests(store_, survivors, job_);
+        Marks marks(store_, seen_, job_.halt);
+        for (const Record* record : survivors) {
+            if (marks.add(*record).empty()) continue;
+            throw Failure(Exit::failed, "it may belong to " + store_.path_of(record->relative()) +
+                                            ", which could be neither removed nor read");
+        }
+        Index index = layout_.first_blob;
+        seen_.blobs.each([&](const Blob& blob) {
+            if (goes(index) && marks.reach(blob.id) == Reach::referenced) ledger_.spared(index, Reason::blob_referenced);
+            ++index;
+        });
+    }
+
+    void remove_blobs() {
+        Index first = layout_.first_blob;
+        for (const Shard& shard : seen_.blobs.shards) {
+            Index end = first;
+            for (const Leaf& leaf : shard.leaves) end += static_cast<Index>(leaf.blobs.size());
+            if (going(first, end) > 0) remove_from_shard(shard, first, end);
+            first = end;
+        }
+    }
+
+    /// Whether a folder holds only what was listed. One that changed too lately to tell is listed again.
+    static bool as_listed(const os::Dir& parent, const BlobFolder& folder, std::size_t entries) {
+        try {
+            const auto stat = parent.stat(folder.name());
+            if (folder.has_stranger || !stat || stat->stamp() != folder.stamp || stat->mount_root) return false;
+            return folder.settled || open(parent, folder.name()).list().size() == entries;
+        } catch (const Failure&) {
+            return false;
+        }
+    }
+
+    void remove_from_shard(const Shard& shard, Index first, Index end) {
+        std::optional<os::Dir> top;
+        std::optional<os::Dir> folder;
+        try {
+            top = open(store_, blobs_home);
+            folder = open(*top, shard.name());
+        } catch (const Failure& failure) {
+            for (; first < end; ++first) {
+                if (goes(first)) ledger_.failed(first, failure.what());
+            }
+            return;
+        }
+        const auto leaf_as_listed = [&](const Leaf& leaf) { return as_listed(*folder, leaf, leaf.blobs.size()); };
+        if (going(first, end) == end - first && as_listed(*top, shard, shard.leaves.size()) &&
+            std::ranges::all_of(shard.leaves, leaf_as_listed)) {
+            attempt(first, end, [&] { put_folder(*top, shard); });
+            return;
+        }
+        for (const Leaf& leaf : shard.leaves) {
+            const Index leaf_end = first + static_cast<Index>(leaf.blobs.size());
+            const std::size_t count = going(first, leaf_end);
+            if (count > 0 && count == leaf.blobs.size() && leaf_as_listed(leaf)) {
+                attempt(first, leaf_end, [&] { put_folder(*folder, leaf); });
+            } else if (count > 0) {
+                remove_from_leaf(*folder, leaf, first);
+            }
+            first = leaf_end;
+        }
+    }
+
+    void put_folder(const os::Dir& parent, const BlobFolder& folder) {
+        trash_.put_blobs(parent, {.name = folder.name(), .type = os::FileType::folder}, job_.halt);
+    }
+
+    void remove_from_leaf(const os::Dir& shard, const Leaf& leaf, Index index) {
+        std::optional<os::Dir> folder;
+        for (const Blob& blob : leaf.blobs) {
+            const auto remove = [&] {
+                if (!folder) folder = open(shard, leaf.name());
+                trash_.put_blobs(*folder, {.name = to_hex(blob.digest), .type = os::FileType::regular}, job_.halt);
+            };
+            if (goes(index)) attempt(index, index + 1, remove);
+            ++index;
+        }
+    }
+
+    const os::Dir& store_;
+    Observation& seen_;
+    Layout layout_;
+    Trash& trash_;
+    const gc::Job& job_;
+    gc::Ledger& ledger_;
+    std::size_t total_;
+    std::size_t done_ = 0;
+    std::map<std::string, Digest> staying_runs_;
+};
+
+} // namespace
+
+void execute(const Leased& decision, Trash& trash, const gc::Job& job, gc::Ledger& ledger) {
+    Executor(decision, trash, job, ledger).run();
+}
+
+} // namespace awagc::awa

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "daemon/gc/setting.hpp"
+#include "daemon/os/toml.hpp"
+#include "proto/time.hpp"
+
+namespace awagc::rules {
+
+/// One `[[rule]]` of the user's config.
+struct Rule {
+    std::string name;
+    /// Without symlinks.
+    std::string root;
+    std::string match;
+    std::optional<Duration> older_than;
+    std::int64_t keep_last = 0;
+    std::optional<std::uint64_t> max_size;
+    Duration min_age = std::chrono::hours(1);
+    /// The keys that are given, and `min_age` in any case.
+    std::vector<gc::Setting> settings;
+};
+
+/// Throws an invalid-config `Failure` that names the line.
+std::vector<Rule> read_rules(const os::TomlNode& array, const std::string& home);
+
+} // namespace awagc::rules

@@ -1,0 +1,160 @@
+#include "daemon/targets/rules/target.hpp"
+
+#include "daemon/gc/quantities.hpp"
+#include "daemon/targets/rules/glob.hpp"
+#include "daemon/targets/rules/policy.hpp"
+#include "daemon/targets/tree/collection.hpp"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+namespace awagc::rules {
+namespace {
+
+using tree::Choice;
+
+constexpr std::array<std::string_view, 3> side_file_endings{"-wal", "-shm", "-journal"};
+
+/// The name of the database that a name would be an SQLite side file of.
+std::optional<std::string_view> database_of(std::string_view name) {
+    for (const std::string_view ending : side_file_endings) {
+        if (name.ends_with(ending)) return name.substr(0, name.size() - ending.size());
+    }
+    return std::nullopt;
+}
+
+/// A database's newest changes are in its side files, so its own time says nothing while it has one.
+std::optional<gc::Ruling> unfinished_database(Kind /*kind*/, const tree::Entry& entry) {
+    if (entry.survey.top.type != os::FileType::regular) return std::nullopt;
+    for (const std::string_view ending : side_file_endings) {
+        os::Stat stat;
+        const std::string side_file = entry.relative + std::string(ending);
+        if (os::stat_at(entry.base->fd(), side_file.c_str(), os::Links::keep, stat) != 0) continue;
+        return gc::Ruling{Reason::in_use, "an SQLite database with a " + std::string(ending) + " file"};
+    }
+    return std::nullopt;
+}
+
+class Matcher {
+public:
+    Matcher(const Rule& rule, const std::vector<std::string>& own_paths) : glob_(rule.match), own_paths_(own_paths) {}
+
+    Choice choose(const os::Place& place) {
+        const auto& [name, type] = place.entry;
+        if (const auto database = type == os::FileType::folder ? std::nullopt : database_of(name)) {
+            databases_.insert(join(place.above, *database));
+            return Choice::pass;
+        }
+        states_.resize(place.depth + 1);
+        const Glob::State state = glob_.after(states_.back(), name);
+        const bool fits = type == os::FileType::folder || !glob_.folders_only();
+        if (glob_.matches(state) && fits) return touches_our_files(place) ? Choice::pass : Choice::take;
+        states_.push_back(state);
+        return glob_.may_match_below(state) ? Choice::enter : Choice::pass;
+    }
+
+    [[nodiscard]] bool saw_side_file_of(const std::string& relative) const { return databases_.contains(relative); }
+
+private:
+    [[nodiscard]] bool touches_our_files(const os::Place& place) const {
+        return std::ranges::any_of(own_paths_, [&](const std::string& own) {
+            const std::string path = place.folder.path_of(place.entry.name);
+            return is_within(path, own) || is_within(own, path);
+        });
+    }
+
+    Glob glob_;
+    const std::vector<std::string>& own_paths_;
+    /// One for each level of the walk.
+    std::vector<Glob::State> states_{glob_.start()};
+    std::set<std::string> databases_;
+};
+
+class Folder final : public gc::Target {
+public:
+    Folder(Rule rule, const Options& options, const std::vector<std::string>& own_paths) : rule_(std::move(rule)) {
+        for (const std::string& path : own_paths) {
+            std::string real = os::real_path(path);
+            if (is_within(real, rule_.root) || is_within(rule_.root, real)) own_paths_.push_back(std::move(real));
+        }
+        if (options.older_than <= rule_.min_age) return;
+        rule_.min_age = options.older_than.value_or(rule_.min_age);
+        gc::Setting& setting = *std::ranges::find(rule_.settings, "min_age", &gc::Setting::name);
+        setting.value = gc::format_duration(rule_.min_age);
+        setting.keeps = rule_.min_age.count();
+        setting.source = "--older-than";
+    }
+
+    [[nodiscard]] std::vector<gc::Setting> settings() const override { return rule_.settings; }
+
+    gc::Plan plan(const gc::Job& job) override {
+        gc::Plan plan(job.confirmed);
+        tree::Collection& collection = collection_.emplace(tree::Collection::Hooks{.last_look = unfinished_database});
+        auto root = os::Dir::open(rule_.root);
+        if (!root) {
+            plan.warnings.push_back(rule_.root + " does not exist");
+            return plan;
+        }
+        Matcher matcher(rule_, own_paths_);
+        auto entries = collection.gather(
+            std::move(*root), Kind::entry, [&](const os::Place& place) { return matcher.choose(place); }, job, plan);
+
+        std::vector<std::pair<Time, tree::Entry*>> newest_first;
+        newest_first.reserve(entries.size());
+        for (tree::Entry& entry : entries) newest_first.emplace_back(entry.newest(job.trigger), &entry);
+        // keep_last goes by mtime even on the schedule: a chmod must not push the newest entries out of it.
+        std::ranges::sort(newest_first, std::greater(), [](const auto& dated) {
+            return std::tie(dated.second->survey.newest_modified, dated.second->relative);
+        });
+        std::vector<EntryFacts> facts;
+        const Time now = wall_clock();
+        for (const auto& [time, entry] : newest_first) facts.push_back({gc::age_at(now, time), entry->survey.bytes});
+
+        const std::vector<Reason> reasons = judge_entries(rule_, facts);
+        for (std::size_t rank = 0; const auto& [time, entry] : newest_first) {
+            gc::Ruling ruling{reasons[rank++]};
+            if (disposable(ruling.reason) && matcher.saw_side_file_of(entry->relative)) {
+                ruling = unfinished_database(Kind::entry, *entry).value_or(ruling);
+            }
+            collection.add(std::move(*entry), {Kind::entry, std::move(ruling), time, Reason::entry_too_recent}, plan);
+        }
+        return plan;
+    }
+
+    std::unique_ptr<gc::Guard> guard(const gc::Job& job) override { return std::make_unique<Guard>(*this, job); }
+
+    void free_trash(const gc::Job& job, gc::Ledger& ledger) override {
+        if (collection_) collection_->free_trash(job, ledger);
+    }
+
+private:
+    class Guard final : public gc::Guard {
+    public:
+        Guard(Folder& target, const gc::Job& job)
+            : target_(target), job_(job), turn_(tree::take_turn_in(target.rule_.root, job.halt)) {}
+
+        gc::Plan decide() override { return gc::look(target_, job_); }
+        void execute(gc::Ledger& ledger) override {
+            if (target_.collection_) target_.collection_->execute(job_, ledger);
+        }
+        [[nodiscard]] Duration held() const override { return {}; }
+
+    private:
+        Folder& target_;
+        const gc::Job& job_;
+        Fd turn_;
+    };
+
+    Rule rule_;
+    std::vector<std::string> own_paths_;
+    std::optional<tree::Collection> collection_;
+};
+
+} // namespace
+
+std::unique_ptr<gc::Target> make_target(Rule rule, const Options& options, const std::vector<std::string>& own_paths) {
+    return std::make_unique<Folder>(std::move(rule), options, own_paths);
+}
+
+} // namespace awagc::rules

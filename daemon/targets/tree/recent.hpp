@@ -1,0 +1,40 @@
+#pragma once
+
+#include "proto/time.hpp"
+
+#include <functional>
+#include <memory>
+#include <mutex>
+
+namespace awagc::tree {
+
+/// A fact too costly to read for each of many last looks. It is read again once it is 25 ms old, or later
+/// where reading it would otherwise take over a fifth of the time. Thread-safe.
+template <class T>
+class Recent {
+public:
+    explicit Recent(std::function<T()> read) : read_(std::move(read)) {}
+
+    std::shared_ptr<const T> get() {
+        const std::scoped_lock lock(mutex_);
+        if (const auto began = Stopwatch::now(); !value_ || began >= expiry_) {
+            value_ = std::make_shared<const T>(read_());
+            const auto now = Stopwatch::now();
+            expiry_ = now + std::max<Duration>(std::chrono::milliseconds(25), 4 * (now - began));
+        }
+        return value_;
+    }
+
+    void forget() {
+        const std::scoped_lock lock(mutex_);
+        value_.reset();
+    }
+
+private:
+    std::function<T()> read_;
+    std::mutex mutex_;
+    std::shared_ptr<const T> value_;
+    Stopwatch::time_point expiry_;
+};
+
+} // namespace awagc::tree
