@@ -67,6 +67,11 @@ std::optional<Stat> stat_path(const std::string& path, Links links) {
     return result;
 }
 
+std::optional<Stat> peek(const std::string& path, Links links) {
+    Stat result;
+    return stat_at(AT_FDCWD, path.c_str(), links, result) == 0 ? std::optional(result) : std::nullopt;
+}
+
 std::string real_path(const std::string& path) {
     std::error_code error;
     std::string real = std::filesystem::weakly_canonical(path, error);

@@ -53,6 +53,8 @@ int stat_at(int fd, const char* name, Links links, Stat& result);
 
 /// Follows symlinks. Nothing if the path is absent; any other error is thrown.
 std::optional<Stat> stat_path(const std::string& path, Links links = Links::follow);
+/// The same, but nothing on any error, so never a ground for deleting.
+std::optional<Stat> peek(const std::string& path, Links links = Links::follow);
 /// The path without symlinks, `.` or `..`, as far as it exists.
 std::string real_path(const std::string& path);
 

@@ -4,7 +4,6 @@
 #include "proto/text.hpp"
 
 #include <algorithm>
-#include <fcntl.h>
 
 namespace awagc::service {
 
@@ -63,10 +62,7 @@ void ConfigFile::refresh() {
     }
 }
 
-os::Stamp ConfigFile::stamp_now() const {
-    os::Stat stat;
-    return os::stat_at(AT_FDCWD, path_.c_str(), os::Links::follow, stat) == 0 ? stat.stamp() : os::Stamp();
-}
+os::Stamp ConfigFile::stamp_now() const { return os::peek(path_).value_or(os::Stat()).stamp(); }
 
 void ConfigFile::remember(const os::Stamp& stamp, const Gist& gist) {
     std::unique_lock lock(mutex_);

@@ -10,6 +10,14 @@ Roster::Roster(State& state) : state_(state) {
     }
 }
 
+std::vector<Address> Roster::addresses() const {
+    const std::scoped_lock lock(mutex_);
+    std::vector<Address> all;
+    all.reserve(enrolments_.size());
+    for (const auto& [key, enrolment] : enrolments_) all.push_back(enrolment.address);
+    return all;
+}
+
 std::vector<Enrolment> Roster::enrolments() const {
     const std::scoped_lock lock(mutex_);
     std::vector<Enrolment> all;

@@ -12,6 +12,7 @@ class Roster {
 public:
     explicit Roster(State& state);
 
+    [[nodiscard]] std::vector<Address> addresses() const;
     [[nodiscard]] std::vector<Enrolment> enrolments() const;
     [[nodiscard]] std::optional<Enrolment> enrolment(const std::string& key) const;
     [[nodiscard]] Standing standing(const std::string& key) const;

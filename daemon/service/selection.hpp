@@ -7,6 +7,7 @@ namespace awagc::service {
 
 /// Which targets a request means, and with what options.
 struct Selection {
+    Selection() = default;
     explicit Selection(Params& params);
 
     /// Whether it names anything. A sweep that does not means the targets of its plan.
@@ -25,7 +26,7 @@ struct Selection {
     std::string cwd;
     std::string root;
     std::string rule;
-    bool everywhere;
+    bool everywhere = false;
     std::optional<Type> type;
     /// Of `root`, or else of `cwd`, as the client sees it.
     std::optional<os::FileId> root_id;

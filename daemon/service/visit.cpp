@@ -18,11 +18,9 @@ std::vector<agents::Layout> enrolled_layouts(const Roster& roster) {
     for (const Enrolment& enrolment : roster.enrolments()) {
         const auto& [type, root, name] = enrolment.address;
         const Environment environment = enrolment.options.environment.value_or(Environment());
-        os::Stat ignored;
-        const auto has_agents = [&](const std::string& project) {
-            return os::stat_at(AT_FDCWD, join(project, agents::data_folder_name).c_str(), os::Links::keep, ignored) == 0;
-        };
-        if (type == Type::agents || (type == Type::awa && has_agents(root))) layouts.emplace_back(root, environment);
+        if (type == Type::agents || (type == Type::awa && os::peek(join(root, agents::data_folder_name)))) {
+            layouts.emplace_back(root, environment);
+        }
     }
     return layouts;
 }

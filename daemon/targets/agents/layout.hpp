@@ -27,6 +27,9 @@ struct Layout {
     bool database_is_remote = false;
 };
 
+/// Lists other projects, which takes time, when they are needed.
+using Projects = std::function<std::vector<Layout>()>;
+
 template <class T>
 bool is_default(const gc::Sourced<T>& setting) {
     return setting.source == "default";

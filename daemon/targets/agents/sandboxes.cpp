@@ -29,11 +29,10 @@ tree::Choice choose_sandbox(const os::Place& place) {
 
 } // namespace
 
-Sandboxes::Sandboxes(std::vector<Layout> projects, Duration limit)
-    : projects_(std::move(projects)), limit_(limit), known_([this] { return read_all(projects_); }) {}
+Sandboxes::Sandboxes(Projects projects, Duration limit)
+    : limit_(limit), known_([projects = std::move(projects)] { return read_all(projects()); }) {}
 
-void Sandboxes::plan(tree::Collection& collection, const gc::Job& job, gc::Plan& plan) {
-    const std::string& path = projects_.front().temp.value;
+void Sandboxes::plan(const std::string& path, tree::Collection& collection, const gc::Job& job, gc::Plan& plan) {
     std::optional<os::Dir> temp;
     try {
         temp = os::Dir::open(path);

@@ -9,9 +9,9 @@ namespace awagc::agents {
 class Sandboxes {
 public:
     /// `projects` are those whose databases are always asked; the first is the target's own.
-    Sandboxes(std::vector<Layout> projects, Duration limit);
+    Sandboxes(Projects projects, Duration limit);
 
-    void plan(tree::Collection& collection, const gc::Job& job, gc::Plan& plan);
+    void plan(const std::string& path,tree::Collection& collection, const gc::Job& job, gc::Plan& plan);
     /// Makes the next last look read the databases anew.
     void forget();
     std::optional<gc::Ruling> last_look(const tree::Entry& sandbox);
@@ -21,7 +21,6 @@ private:
     gc::Ruling judge(const tree::Entry& sandbox, Duration age, gc::Trigger trigger);
     std::shared_ptr<const PlanBook> book_of(const std::string& repository);
 
-    std::vector<Layout> projects_;
     Duration limit_;
     tree::Recent<PlanBook> known_;
     std::mutex mutex_;

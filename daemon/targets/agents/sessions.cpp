@@ -7,12 +7,12 @@
 namespace awagc::agents {
 namespace {
 
-Claim claim_of(std::string_view linked_plans, const PlanBook& here, const PlanBook& elsewhere) {
+Claim claim_of(std::string_view linked_plans, const PlanBook& here, const std::shared_future<PlanBook>& elsewhere) {
     linked_plans = trim(linked_plans);
     if (linked_plans.empty() || linked_plans == "[]" || linked_plans == "null") return Claim::none;
     try {
         for (const auto& id : parse_json(linked_plans).get<std::vector<std::string>>()) {
-            if (here.is_unfinished(id) || elsewhere.is_unfinished(id)) return Claim::unfinished;
+            if (here.is_unfinished(id) || elsewhere.get().is_unfinished(id)) return Claim::unfinished;
         }
         return Claim::none;
     } catch (const std::exception&) {

@@ -3,6 +3,8 @@
 #include "daemon/os/zone.hpp"
 #include "daemon/targets/agents/plans.hpp"
 
+#include <future>
+
 namespace awagc::agents {
 
 /// A row of `sessions`, as stored.
@@ -20,8 +22,8 @@ Session session_from(const os::Statement& row);
 struct SessionTest {
     Duration limit;
     os::Zone zone;
-    /// The plans in the user's other databases.
-    PlanBook elsewhere;
+    /// The plans in the user's other databases, read when a session first needs them.
+    std::shared_future<PlanBook> elsewhere;
 
     /// A time without an offset is read as whichever of UTC and the user's zone makes it younger.
     [[nodiscard]] std::optional<Time> updated(const Session& session) const;

@@ -37,12 +37,10 @@ void check_folders(const Layout& layout) {
 
 class Home final : public gc::Target {
 public:
-    Home(const std::string& root, Options options, Settings ours, std::vector<Layout> enrolled)
+    Home(const std::string& root, Options options, Settings ours, Projects enrolled)
         : options_(std::move(options)), layout_(root, options_.environment.value_or(Environment())),
-          settings_(read_settings(std::move(ours), layout_, options_)), projects_(std::move(enrolled)) {
+          settings_(read_settings(std::move(ours), layout_, options_)), enrolled_(std::move(enrolled)) {
         check_folders(layout_);
-        projects_.insert(projects_.begin(), layout_);
-        if (!layout_.home.empty()) projects_.emplace_back(layout_.home, Environment{{"HOME", layout_.home}});
     }
 
     [[nodiscard]] std::vector<gc::Setting> settings() const override {
@@ -65,16 +63,15 @@ public:
             return plan;
         }
         if (const auto limit = settings_.max_age(Kind::sandbox)) {
-            sandboxes_.emplace(projects_, *limit).plan(collection, job, plan);
+            sandboxes_.emplace([this] { return projects(); }, *limit).plan(layout_.temp.value, collection, job, plan);
         }
         const Files files{layout_, settings_, collection, job, plan};
         files.plan_checkpoints();
         if (!options_.all) return plan;
         if (const auto limit = settings_.max_age(Kind::session)) {
-            test_ = {.limit = *limit, .zone = os::zone_named(lookup(*options_.environment, "TZ"))};
-            for (const Layout& project : projects_) {
-                if (project.root != layout_.root) test_.elsewhere.read(project);
-            }
+            test_ = {.limit = *limit,
+                     .zone = os::zone_named(lookup(*options_.environment, "TZ")),
+                     .elsewhere = std::async(std::launch::deferred, [this] { return plans_elsewhere(); })};
             doomed_sessions_ = plan_sessions(layout_, test_, job.halt, plan);
         }
         files.plan_logs();
@@ -114,6 +111,22 @@ private:
         Purged purged_;
     };
 
+    /// This one first.
+    [[nodiscard]] std::vector<Layout> projects() const {
+        std::vector<Layout> all = enrolled_();
+        all.insert(all.begin(), layout_);
+        if (!layout_.home.empty()) all.emplace_back(layout_.home, Environment{{"HOME", layout_.home}});
+        return all;
+    }
+
+    [[nodiscard]] PlanBook plans_elsewhere() const {
+        PlanBook book;
+        for (const Layout& project : projects()) {
+            if (project.root != layout_.root) book.read(project);
+        }
+        return book;
+    }
+
     tree::Collection::Hooks hooks(const os::Halt& halt) {
         return {.last_look =
                     [this](Kind kind, const tree::Entry& entry) {
@@ -126,7 +139,7 @@ private:
     Options options_;
     Layout layout_;
     Settings settings_;
-    std::vector<Layout> projects_;
+    Projects enrolled_;
 
     // What the last plan found.
     std::optional<tree::Collection> collection_;
@@ -138,7 +151,7 @@ private:
 } // namespace
 
 std::unique_ptr<gc::Target> make_target(const std::string& root, const Options& options, Settings ours,
-                                        std::vector<Layout> enrolled) {
+                                        Projects enrolled) {
     return std::make_unique<Home>(root, options, std::move(ours), std::move(enrolled));
 }
 

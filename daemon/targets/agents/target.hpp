@@ -10,6 +10,6 @@ namespace awagc::agents {
 /// `root` holds `.cleveragents`, or is the home folder. `ours` has our config applied. The databases of
 /// `enrolled` projects are asked about sandboxes too.
 std::unique_ptr<gc::Target> make_target(const std::string& root, const Options& options, Settings ours,
-                                        std::vector<Layout> enrolled);
+                                        Projects enrolled);
 
 } // namespace awagc::agents

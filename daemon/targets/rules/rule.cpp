@@ -7,6 +7,7 @@
 #include "proto/text.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 namespace awagc::rules {
 namespace {
