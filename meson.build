@@ -24,3 +24,6 @@ add_project_arguments(cxx.get_supported_arguments('-Wno-maybe-uninitialized'), l
 
 subdir('proto')
 subdir('daemon')
+
+# Side by side here as when installed, since the client looks for the daemon beside itself.
+awagcd = executable('awagcd', 'daemon/main.cpp', dependencies: daemon, install: true)

@@ -13,6 +13,11 @@ Exit worse(Exit one, Exit other) {
     return std::ranges::find(order, one) < std::ranges::find(order, other) ? one : other;
 }
 
+Exit exit_of(const std::exception& problem) {
+    const auto* failure = dynamic_cast<const Failure*>(&problem);
+    return failure != nullptr ? failure->exit() : Exit::failed;
+}
+
 SystemFailure::SystemFailure(int code, std::string_view verb, std::string_view path)
     : Failure(Exit::failed,
               "cannot " + std::string(verb) + " " + std::string(path) + ": " + std::generic_category().message(code)),

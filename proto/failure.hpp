@@ -32,6 +32,9 @@ private:
     Exit exit_;
 };
 
+/// A `Failure`'s own, and `failed` for anything else.
+Exit exit_of(const std::exception& problem);
+
 /// A system call failed: "cannot <verb> <path>: <errno in words>".
 class SystemFailure : public Failure {
 public:

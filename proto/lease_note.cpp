@@ -25,7 +25,8 @@ std::string format_lease_note(const LeaseNote& note) {
                       {"socket", note.socket},
                       {"program", note.program},
                       {"program_inode", note.build.inode},
-                      {"program_modified_ms", note.build.modified}}) +
+                      {"program_modified_ms", note.build.modified},
+                      {"schedule", note.schedule}}) +
            "\n";
 }
 
@@ -37,7 +38,8 @@ std::optional<LeaseNote> read_lease_note(const std::string& path) {
         return LeaseNote{.pid = note.at("pid"),
                          .socket = note.at("socket"),
                          .program = note.at("program"),
-                         .build = {.inode = note.at("program_inode"), .modified = note.at("program_modified_ms")}};
+                         .build = {.inode = note.at("program_inode"), .modified = note.at("program_modified_ms")},
+                         .schedule = note.at("schedule")};
     } catch (const std::exception&) {
         return std::nullopt;
     }

@@ -21,6 +21,8 @@ struct LeaseNote {
     std::string socket;
     std::string program;
     Build build;
+    /// Its `--schedule`, which must outlast an upgrade.
+    std::string schedule;
 };
 
 std::string format_lease_note(const LeaseNote& note);

@@ -34,7 +34,8 @@ Locations locate(const Environment& environment, const std::string& socket_flag)
     at.lease = join(at.state, "daemon.lock");
 
     const auto runtime = folder_variable(environment, "XDG_RUNTIME_DIR");
-    const std::string usual = join(runtime ? join(*runtime, "awagc") : at.state, "awagc.sock");
+    at.spare_socket = join(at.state, "awagc.sock");
+    const std::string usual = runtime ? join(*runtime, "awagc/awagc.sock") : at.spare_socket;
     at.socket = socket_flag.empty() ? lookup(environment, "AWAGC_SOCKET").value_or(usual) : socket_flag;
     if (!at.socket.starts_with('/')) at.socket = join(working_directory(), at.socket);
     return at;

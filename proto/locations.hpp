@@ -14,6 +14,8 @@ struct Locations {
     std::string state;  ///< The folder of the daemon lease, the log and the database.
     std::string lease;
     std::string socket;
+    /// In the state folder. The daemon listens here too, since a logout empties `XDG_RUNTIME_DIR`.
+    std::string spare_socket;
 };
 
 /// `socket_flag` is the value of `--socket`, or empty.

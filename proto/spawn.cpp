@@ -73,10 +73,10 @@ pid_t spawn(const std::vector<std::string>& command, const Environment& environm
     return child;
 }
 
-bool wait_for(pid_t child) {
+int wait_for(pid_t child) {
     int status = -1;
     while (::waitpid(child, &status, 0) < 0 && errno == EINTR) {}
-    return status == 0;
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 1;
 }
 
 Finished run_program(const std::vector<std::string>& command, const Environment& environment,

@@ -19,8 +19,8 @@ struct Streams {
 /// Starts a program in `/` and in a session of its own, with no descriptors but its streams.
 pid_t spawn(const std::vector<std::string>& command, const Environment& environment, Streams streams);
 
-/// Whether the child ended with status 0.
-bool wait_for(pid_t child);
+/// The child's exit code, or 1 if a signal ended it.
+int wait_for(pid_t child);
 
 struct Finished {
     bool succeeded = false;

@@ -1,7 +1,13 @@
 #include "daemon/os/zone.hpp"
 
-#include <date/ptz.h>
 #include <date/tz.h>
+
+// Without this, the name is ambiguous in ptz.h under C++20.
+namespace Posix {        // NOLINT(readability-identifier-naming)
+using date::hh_mm_ss; // NOLINT(misc-unused-using-decls)
+}
+
+#include <date/ptz.h>
 
 namespace awagc::os {
 namespace {

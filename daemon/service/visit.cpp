@@ -50,10 +50,9 @@ std::unique_ptr<gc::Target> open_target(Context& context, const Config& config, 
                               {context.at.state, context.at.config, context.at.socket});
 }
 
-Exit exit_of(const std::exception& problem) {
-    if (const auto* failure = dynamic_cast<const Failure*>(&problem)) return failure->exit();
+Exit job_exit(const std::exception& problem) {
     const auto* halted = dynamic_cast<const os::Halted*>(&problem);
-    return halted != nullptr && halted->cause() == os::Cause::cancelled ? Exit::interrupted : Exit::failed;
+    return halted != nullptr && halted->cause() == os::Cause::cancelled ? Exit::interrupted : exit_of(problem);
 }
 
 Json visit_each(Context& context, const Config& config, const std::vector<Chosen>& targets, const os::Halt& halt,
@@ -71,7 +70,7 @@ Json visit_each(Context& context, const Config& config, const std::vector<Chosen
         } catch (const std::exception& problem) {
             if (targets.size() == 1) throw;
             result["error"] = problem.what();
-            result["exit_code"] = exit_of(problem);
+            result["exit_code"] = job_exit(problem);
         }
         exit = worse(exit, result.at("exit_code").get<Exit>());
         results.push_back(std::move(result));

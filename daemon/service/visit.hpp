@@ -16,7 +16,7 @@ using Act = std::function<Json(std::size_t, const Chosen&, gc::Target&)>;
 Json visit_each(Context& context, const Config& config, const std::vector<Chosen>& targets, const os::Halt& halt,
                 const Act& act);
 
-/// The exit code that an exception stands for.
-Exit exit_of(const std::exception& problem);
+/// The exit code of a job that ended with this exception.
+Exit job_exit(const std::exception& problem);
 
 } // namespace awagc::service
