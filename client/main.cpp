@@ -1,0 +1,16 @@
+#include "client/commands.hpp"
+#include "client/terminal.hpp"
+#include "proto/text.hpp"
+
+int main(int argc, char** argv) {
+    using namespace awagc;
+    try {
+        const auto invocation = client::parse_arguments(argc, argv);
+        const Exit exit = invocation ? client::run(*invocation) : Exit::ok;
+        client::out().flush();
+        return static_cast<int>(exit);
+    } catch (const std::exception& problem) {
+        client::complain(problem.what());
+        return static_cast<int>(exit_of(problem));
+    }
+}
