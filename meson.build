@@ -24,6 +24,16 @@ add_project_arguments(cxx.get_supported_arguments('-Wno-maybe-uninitialized'), l
 
 subdir('proto')
 subdir('daemon')
+subdir('client')
 
 # Side by side here as when installed, since the client looks for the daemon beside itself.
 awagcd = executable('awagcd', 'daemon/main.cpp', dependencies: daemon, install: true)
+# Loading shared libraries would take the client longer than a small plan does.
+links_statically = get_option('b_sanitize') == 'none' and cxx.has_link_argument('-static')
+awagc_client = executable(
+  'awagc-client',
+  'client/main.cpp',
+  dependencies: client,
+  link_args: links_statically ? ['-static'] : [],
+  install: true,
+)

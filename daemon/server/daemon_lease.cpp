@@ -15,8 +15,8 @@ DaemonLease::DaemonLease(const Locations& at, const std::string& schedule_flag) 
     make_private_folder(at.state);
     const auto folder = os::Dir::open(at.state);
     if (!folder) throw SystemFailure(ENOENT, "open", at.state);
-    file_ = os::open_lock_file(*folder, name_of(path_));
-    if (!os::lock_within(file_.get(), path_, patience, os::Halt())) {
+    Fd file = os::open_lock_file(*folder, name_of(path_));
+    if (!os::lock_within(file.get(), path_, patience, os::Halt())) {
         const auto other = read_lease_note(path_);
         throw Failure(Exit::failed,
                       fmt::format("another awagcd{} is already running and holds {}; `awagc-client stop` ends it",
@@ -24,7 +24,7 @@ DaemonLease::DaemonLease(const Locations& at, const std::string& schedule_flag) 
     }
     id_ = os::peek(path_).value_or(os::Stat()).id;
     const std::string program = own_program();
-    os::annotate_lock(file_.get(), format_lease_note({.pid = ::getpid(),
+    os::annotate_lock(file.release(), format_lease_note({.pid = ::getpid(),
                                                       .socket = at.socket,
                                                       .program = program,
                                                       .build = build_of(program).value_or(Build()),

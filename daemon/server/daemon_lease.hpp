@@ -1,12 +1,11 @@
 #pragma once
 
 #include "daemon/os/stat.hpp"
-#include "proto/fd.hpp"
 #include "proto/locations.hpp"
 
 namespace awagc::server {
 
-/// Makes this the user's one collector, for as long as it lives.
+/// Makes this the user's one collector, until the process ends: that is how a client knows that it has.
 class DaemonLease {
 public:
     /// Throws a `Failure` that names the daemon which has it.
@@ -17,7 +16,6 @@ public:
 
 private:
     std::string path_;
-    Fd file_;
     os::FileId id_;
 };
 

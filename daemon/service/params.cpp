@@ -18,10 +18,11 @@ const Json* Params::find(std::string_view name) {
     return found->is_null() ? nullptr : &*found;
 }
 
-bool Params::flag(std::string_view name) {
+std::optional<bool> Params::boolean(std::string_view name) {
     const Json* value = find(name);
-    if (value != nullptr && !value->is_boolean()) reject(name, "true or false");
-    return value != nullptr && value->get<bool>();
+    if (value == nullptr) return std::nullopt;
+    if (!value->is_boolean()) reject(name, "true or false");
+    return value->get<bool>();
 }
 
 std::optional<std::int64_t> Params::count(std::string_view name) {

@@ -13,7 +13,8 @@ class Params {
 public:
     explicit Params(const Json& object) : object_(object) {}
 
-    bool flag(std::string_view name);
+    std::optional<bool> boolean(std::string_view name);
+    bool flag(std::string_view name) { return boolean(name).value_or(false); }
     std::optional<std::int64_t> count(std::string_view name);
     /// Empty if it is not given, and only then.
     std::string text(std::string_view name);

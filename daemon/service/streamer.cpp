@@ -27,7 +27,7 @@ Level level_of(Reason reason) {
 
 } // namespace
 
-Listing::Listing(Params& params) : limit(params.count("limit")) {
+Listing::Listing(Params& params) : limit(params.count("limit")), deletions(params.boolean("deletions").value_or(true)) {
     constexpr auto names = std::to_array<std::string_view>({"none", "blocked", "held", "stale", "all"});
     const std::string name = params.text("list");
     if (name.empty()) return;
@@ -68,7 +68,7 @@ void Streamer::settled(const std::shared_ptr<const gc::Plan>& plan, const std::v
 }
 
 void Streamer::deleted(const std::shared_ptr<const gc::Plan>& plan, const std::vector<gc::Index>& candidates) {
-    send("deleted", plan, candidates, deletions_sent_);
+    if (listing_.deletions) send("deleted", plan, candidates, deletions_sent_);
 }
 
 void Streamer::progressed(std::string_view phase, std::size_t done, std::size_t total) {

@@ -17,6 +17,8 @@ struct Listing {
     enum class Level : std::uint8_t { none, blocked, held, stale, all };
     Level level = Level::all;
     std::optional<std::int64_t> limit;
+    /// Whether they are sent again as they are deleted.
+    bool deletions;
 };
 
 /// Sends one target's candidates, deletions and progress to the caller, as notifications.
