@@ -1,6 +1,7 @@
 #include "client/arguments.hpp"
 
 #include "client/terminal.hpp"
+#include "proto/failure.hpp"
 #include "proto/locations.hpp"
 #include "proto/paths.hpp"
 #include "proto/text.hpp"

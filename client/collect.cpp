@@ -116,7 +116,7 @@ Exit sweep_after_asking(const Invocation& invocation, Json params, Link& link) {
     if (offered.count > 0) {
         print_text(is_text ? out() : err(), invocation, plan);
         report_errors(plan.result);
-        const auto agreed = ask(fmt::format("\nDelete {} and free {}?", counted(offered.count, "item"), size(offered.disk_bytes)));
+        const auto agreed = ask(fmt::format("\nDelete {} and free {}?", counted(offered.count, "item"), byte_size(offered.disk_bytes)));
         if (!agreed) throw Failure(Exit::usage, "there was no answer, so nothing was deleted; pass --yes to sweep unasked");
         if (!*agreed) throw Failure(Exit::failed, "nothing was deleted");
         if (is_text) out().line();

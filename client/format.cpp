@@ -13,7 +13,7 @@ Time time_of(const Json& object, const char* key) { return parse_rfc3339(text_of
 
 } // namespace
 
-std::string size(std::uint64_t bytes) {
+std::string byte_size(std::uint64_t bytes) {
     constexpr double step = 1024;
     auto amount = static_cast<double>(bytes);
     if (amount < step) return fmt::format("{} B", bytes);

@@ -11,7 +11,7 @@
 namespace awagc::client {
 
 /// "1.5 GiB"
-std::string size(std::uint64_t bytes);
+std::string byte_size(std::uint64_t bytes);
 /// "12,345"
 std::string number(std::uint64_t count);
 /// "1 item", "2 items"

@@ -22,7 +22,7 @@ void show_kinds(const Json& kinds) {
     Table table("<>>><");
     table.heading({"KIND", "COUNT", "SPACE", "RECLAIMABLE", "░ stays  █ reclaimable"});
     for (const Json& kind : kinds) {
-        table.row({text_of(kind, "kind"), number(kind.at("count")), size(kind.at("disk_bytes")), size(kind.at("reclaimable_disk_bytes")),
+        table.row({text_of(kind, "kind"), number(kind.at("count")), byte_size(kind.at("disk_bytes")), byte_size(kind.at("reclaimable_disk_bytes")),
                    bar(kind.at("disk_bytes"), kind.at("reclaimable_disk_bytes"), largest)});
     }
     kinds.empty() ? out().line("  It holds nothing to collect.") : table.print(out());
@@ -33,7 +33,7 @@ void show_alternatives(const Json& alternatives) {
     table.heading({"A SWEEP WITH", "DELETES", "FREES"});
     for (const Json& row : alternatives) {
         table.row({"--keep-last " + number(row.at("keep_last")), counted(row.at("count"), "item"),
-                   row.at("blocked") == true ? "blocked" : size(row.at("disk_bytes"))});
+                   row.at("blocked") == true ? "blocked" : byte_size(row.at("disk_bytes"))});
     }
     out().line();
     table.print(out());
@@ -75,8 +75,8 @@ void show_why(const Json& result, Detail detail) {
     if (candidate.contains("id")) row("path", text_of(candidate, "path"));
     if (result.contains("file")) row("file", text_of(result, "file"));
     if (candidate.contains("time")) row("time", fmt::format("{} ({})", local_time(candidate, "time"), when(candidate, "time")));
-    row("space", size(candidate.at("disk_bytes")));
-    if (result.contains("sole_disk_bytes")) row("holds alone", size(result.at("sole_disk_bytes")) + ", with the blobs that no other record has");
+    row("space", byte_size(candidate.at("disk_bytes")));
+    if (result.contains("sole_disk_bytes")) row("holds alone", byte_size(result.at("sole_disk_bytes")) + ", with the blobs that no other record has");
     row("action", out().paint(tone_of(reason), text_of(candidate, "action")));
     row("reason", fmt::format("{}: {}", reason.token, text_of(candidate, "message")));
     for (const Json& setting : result.at("settings")) {

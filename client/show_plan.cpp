@@ -21,7 +21,7 @@ void show_reasons(Terminal& to, const Json& target) {
                    {text_of(row, "action"), tone_of(reason)},
                    text_of(row, "reason"),
                    number(row.at("count")),
-                   size(row.at("disk_bytes")),
+                   byte_size(row.at("disk_bytes")),
                    {std::string(reason.explanation), Tone::dim}});
     }
     table.print(to);
@@ -33,7 +33,7 @@ void show_every_item(Terminal& to, const Batches& batches) {
         const ReasonInfo& reason = reason_of(candidate);
         const std::string message = text_of(candidate, "message");
         to.line(fmt::format("  {} {:<27} {:>10}  {}{}", to.paint(tone_of(reason), fmt::format("{:<7}", text_of(candidate, "action"))),
-                            reason.token, size(candidate.at("disk_bytes")), name_of_candidate(candidate),
+                            reason.token, byte_size(candidate.at("disk_bytes")), name_of_candidate(candidate),
                             message == reason.explanation ? "" : "  (" + message + ")"));
     });
     if (!batches.empty()) to.line();
@@ -59,7 +59,7 @@ std::string verdict_on(const Json& target) {
     const Json& summary = target.at("summary");
     const bool dry_run = target.at("dry_run");
     const std::uint64_t count = summary.at(dry_run ? "planned_delete" : "deleted");
-    const std::string space = size(summary.at(dry_run ? "disk_bytes_planned" : "disk_bytes_deleted"));
+    const std::string space = byte_size(summary.at(dry_run ? "disk_bytes_planned" : "disk_bytes_deleted"));
     if (summary.at("blocked") != 0 && (dry_run || count == 0)) {
         return dry_run ? "Blocked: a sweep would delete nothing." : "Blocked: nothing was deleted.";
     }

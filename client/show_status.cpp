@@ -7,7 +7,7 @@ namespace {
 
 std::string reclaimable(const Json& target) {
     if (target.at("planned_at").is_null()) return "not planned yet";
-    return fmt::format("{} reclaimable in {}", size(target.at("reclaimable_disk_bytes")), counted(target.at("reclaimable_count"), "item"));
+    return fmt::format("{} reclaimable in {}", byte_size(target.at("reclaimable_disk_bytes")), counted(target.at("reclaimable_count"), "item"));
 }
 
 std::string obstacle(const Json& blocked) {
@@ -17,7 +17,7 @@ std::string obstacle(const Json& blocked) {
 }
 
 std::string freed(const Json& summary) {
-    return fmt::format("deleted {}, freed {}", counted(summary.at("deleted"), "item"), size(summary.at("disk_bytes_deleted")));
+    return fmt::format("deleted {}, freed {}", counted(summary.at("deleted"), "item"), byte_size(summary.at("disk_bytes_deleted")));
 }
 
 void show_sweep(const Json& sweep, Detail detail) {
