@@ -19,8 +19,8 @@ root = include_directories('.')
 threads = dependency('threads')
 json = dependency('nlohmann_json', include_type: 'system')
 
-# GCC cannot follow the date library's parser, and takes a variable in it for unset.
-add_project_arguments(cxx.get_supported_arguments('-Wno-maybe-uninitialized'), language: 'cpp')
+# GCC 12 warns wrongly in the date library's parser, and of literals added to strings.
+add_project_arguments(cxx.get_supported_arguments('-Wno-maybe-uninitialized', '-Wno-restrict'), language: 'cpp')
 
 subdir('proto')
 subdir('daemon')
