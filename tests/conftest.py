@@ -1,0 +1,65 @@
+import os
+from pathlib import Path
+
+import pytest
+from support.agents import Agents
+from support.scratch import Scratch
+from support.store import Store
+
+SOURCE = Path(__file__).resolve().parent.parent
+
+
+def pytest_addoption(parser):
+    parser.addoption("--programs", default=SOURCE / "build", help="the build folder to test")
+    parser.addoption("--soak", action="store_true", help="run the trials at their full counts")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "as_root: needs root, to mount or to act as another user")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("as_root") and os.geteuid() != 0:
+        pytest.skip("needs root")
+
+
+@pytest.fixture
+def source():
+    return SOURCE
+
+
+@pytest.fixture
+def soak(request):
+    return request.config.getoption("--soak")
+
+
+@pytest.fixture
+def programs(request):
+    return Path(request.config.getoption("--programs")).resolve()
+
+
+@pytest.fixture
+def user(programs):
+    with Scratch(programs) as scratch:
+        yield scratch
+
+
+@pytest.fixture
+def store(user):
+    return Store(user.project)
+
+
+@pytest.fixture
+def agents(user):
+    return Agents(user.project, user.temp)
+
+
+@pytest.fixture
+def mount(user):
+    """Mounts something in the scratch folder until the test ends."""
+    def attach(*arguments):
+        done = user.tool("mount", *arguments, code=None)
+        if done.returncode != 0:
+            pytest.skip(f"cannot mount here: {done.stderr.strip()}")
+        user.cleanup.callback(user.tool, "umount", "--lazy", arguments[-1], cwd="/", code=None)
+    return attach
