@@ -37,3 +37,5 @@ awagc_client = executable(
   link_args: links_statically ? ['-static'] : [],
   install: true,
 )
+
+subdir('tests')

@@ -1,8 +1,10 @@
+import collections
 import os
 from pathlib import Path
 
 import pytest
 from support.agents import Agents
+from support.faults import Faults
 from support.scratch import Scratch
 from support.store import Store
 
@@ -21,6 +23,26 @@ def pytest_configure(config):
 def pytest_runtest_setup(item):
     if item.get_closest_marker("as_root") and os.geteuid() != 0:
         pytest.skip("needs root")
+
+
+def pytest_terminal_summary(terminalreporter):
+    counts = collections.Counter()
+    for report in terminalreporter.getreports("passed"):
+        for name, count in report.user_properties:
+            counts[name] += count
+    for name, count in sorted(counts.items()):
+        terminalreporter.line(f"{count:8} {name}")
+
+
+@pytest.fixture
+def tally(record_property):
+    """Counts something for the summary."""
+    return lambda name, count=1: record_property(name, count)
+
+
+@pytest.fixture
+def faults(user, programs):
+    return Faults(user, programs)
 
 
 @pytest.fixture
