@@ -38,4 +38,16 @@ awagc_client = executable(
   install: true,
 )
 
+install_man('docs/man/awagc-client.1', 'docs/man/awagcd.1')
+data = get_option('datadir')
+install_subdir('docs', install_dir: data / 'doc/awagc', strip_directory: true, exclude_directories: 'man')
+install_subdir('client/editors', install_dir: data / 'awagc', strip_directory: true)
+install_data(
+  'client/completions/awagc-client.bash',
+  install_dir: data / 'bash-completion/completions',
+  rename: 'awagc-client',
+)
+install_data('client/completions/_awagc-client', install_dir: data / 'zsh/site-functions')
+install_data('client/completions/awagc-client.fish', install_dir: data / 'fish/vendor_completions.d')
+
 subdir('tests')

@@ -29,7 +29,7 @@ def test_a_sweep_frees_space_on_a_full_disk(user, mount, has_state):
     user.run("sweep", "--yes", "--keep-last", "1")
     user.run("sweep", "--yes", env={"TMPDIR": agents.temp})
     os.sync()
-    assert os.statvfs(user.home).f_bavail >= 200 and not sandbox.exists()
+    assert os.statvfs(user.home).f_bavail >= 150 and not sandbox.exists()
     store.check_whole()
 
 

@@ -1,0 +1,160 @@
+"""Enrolment, scheduled sweeps, status and history."""
+
+import contextlib
+import json
+import shutil
+import signal
+import sqlite3
+import subprocess
+
+import pytest
+from support.scratch import DAY, wait_until, write
+from support.store import Store
+
+
+@pytest.fixture
+def events(user):
+    """A subscription to a daemon that sweeps every second."""
+    write(user.config, 'schedule = "auto"\ninterval = "1s"\n')
+    subscriber = user.connect()
+    subscriber.call("subscribe")
+    return subscriber
+
+
+def scheduled_plan(events):
+    return events.event("planned")["target"]
+
+
+def test_enrolled_projects_are_swept_and_remembered(user, events):
+    stores = [Store(user.home / name) for name in ("src/one", "src/deep/two", "three")]
+    runs = [store.run(30 * DAY) for store in stores]
+    user.run("plan", cwd=stores[2].root)
+    assert user.run("add", "--scan", user.home / "src").stdout.count("the schedule sweeps it") == 2
+    enrolled = {str(store.root) for store in stores[:2]}
+    assert {events.event("swept")["target"]["root"] for _ in range(2)} == enrolled
+    assert [run.exists() for run in runs] == [False, False, True]
+
+    user.run("stop")
+    sweeps = user.data("history")["sweeps"]
+    assert {(sweep["by"], sweep["records"][0]["id"]) for sweep in sweeps} == {("schedule", run.name) for run in runs[:2]}
+    assert {target["root"] for target in user.data("status")["targets"] if target["swept_at"]} == enrolled
+    user.run("remove", cwd=stores[0].root)
+    user.run("stop")
+    assert user.target("plan", "--everywhere")["root"] == str(stores[1].root)
+
+
+@pytest.mark.parametrize("config, flag, variable, schedule", [
+    ("", None, None, "manual"), ("auto", None, None, "auto"), ("", "auto", None, "auto"), ("", None, "auto", "auto"),
+    ("manual", "auto", "auto", "manual"), ("auto", "manual", "auto", "manual"), ("auto", "auto", "manual", "manual")])
+def test_an_explicit_manual_wins(user, agents, config, flag, variable, schedule):
+    write(user.config, 'interval = "1s"\n' + (config and f'schedule = "{config}"'))
+    user.daemon(*(["--schedule", flag] if flag else []))
+    log, subscriber = agents.log("a.log", 90 * DAY), user.connect()
+    subscriber.call("subscribe")
+    assert user.target("add", "--all", env={"CLEVERAGENTS_CLEANUP_SCHEDULE": variable})["schedule"] == schedule
+    scheduled_plan(subscriber)
+    assert log.exists() == (schedule == "manual")
+
+
+def test_a_shorter_policy_stops_the_schedule_until_it_is_added_again(user, store, events):
+    config, run = store.configure('[gc]\nkeep_runs_for = "90d"'), store.run(30 * DAY)
+    user.run("add")
+    config.unlink()
+    blocked = events.event("planned", lambda event: event["target"]["blocked"])["target"]["blocked"]
+    assert blocked["reason"] == "policy-tightened" and "was 90d" in blocked["message"]
+    user.run("plan")
+    assert scheduled_plan(events)["blocked"]["since"] == blocked["since"] and run.exists()
+    assert "blocked since" in user.run("status").stdout
+    user.run("add")
+    assert events.event("swept")["target"]["blocked"] is None and not run.exists()
+
+
+def test_recorded_flags_apply_and_a_run_with_nothing_to_do_takes_no_lease(user, store, events):
+    store.configure("[gc]\nkeep_last_checkpoints = 1")
+    checkpoints = store.history(3)
+    user.run("add", "--keep-last", "3")
+    assert scheduled_plan(events)["swept_at"] and all(path.exists() for path in checkpoints)
+    assert not (store.path / "locks/gc.lock").exists()
+
+
+def test_the_schedule_is_warier(user, agents, events):
+    write(user.config, user.config.read_text() + '[[rule]]\nname = "r"\nroot = "~/c"\nmatch = "*"\nolder_than = "1d"')
+    copied = [agents.backup("copied", 90 * DAY), write(user.home / "c/copied", age=90 * DAY)]
+    unclaimed, abandoned = agents.sandbox("a-1", 9 * DAY), agents.sandbox("b-1", 11 * DAY)
+    user.run("add", "--rule", "r")
+    user.run("add", "--all")
+    events.event("swept")
+    events.event("planned", lambda event: event["target"]["type"] == "rule")
+    assert all(path.exists() for path in copied) and unclaimed.exists() and not abandoned.exists()
+
+
+def test_the_schedule_honours_a_young_lock_and_tries_again(user, store, events):
+    dead = user.start("true")
+    dead.wait()
+    run, lock = store.run(30 * DAY), store.lock(dead.pid)
+    user.run("add")
+    assert scheduled_plan(events)["blocked"]["reason"] == "lock-active" and run.exists()
+    lock.unlink()
+    assert events.event("swept")["summary"]["deleted"] == 1
+
+
+def test_an_impatient_store_and_a_vanished_one_are_reported_and_stay_enrolled(user, store, events):
+    store.configure('[locks]\ntimeout = "0s"')
+    run = store.run(30 * DAY)
+    user.run("add")
+    assert "locks.timeout" in events.event("blocked")["target"]["blocked"]["message"] and run.exists()
+    shutil.rmtree(user.project)
+    events.event("blocked", lambda event: "no .awa" in event["target"]["blocked"]["message"])
+    user.run("remove", user.project, cwd="/")
+    assert user.data("status", cwd="/")["targets"] == []
+
+
+def test_a_longer_retention_in_a_request_updates_the_record(user, agents):
+    agents.log("a.log", 40 * DAY)
+    user.run("add", "--all")
+    for days, reason in ((1, "log-expired"), (60, "log-too-recent"), (1, "log-too-recent")):
+        user.run("plan", env={"CLEVERAGENTS_LOG_RETENTION_DAYS": days})
+        assert user.reasons("plan", "--everywhere") == {"a.log": reason}
+
+
+def test_an_invalid_config_pauses_the_schedule_until_it_is_mended(user, store):
+    daemon, subscriber = user.daemon(), user.connect()
+    run = store.run(30 * DAY)
+    user.run("add")
+    subscriber.call("subscribe")
+    write(user.config, 'schedule = "auto"\ninterval = "1s"\nintervall = 1')
+    daemon.send_signal(signal.SIGHUP)
+    assert f"{user.config}:3" in subscriber.event("config")["config_error"] == user.data("status")["config_error"]
+    user.run("sweep", "--yes", code=4)
+    assert run.exists()
+    write(user.config, 'schedule = "auto"\ninterval = "1s"')
+    assert subscriber.event("swept")["by"] == "schedule"
+
+
+def test_status_of_a_path_answers_for_its_project_and_enrols_nothing(user, store):
+    store.run(30 * DAY)
+    user.run("start")
+    target = user.target("status", user.project / "src/main.c")
+    assert (target["enrolled"], target["reclaimable_count"]) == (False, 1) and target["planned_at"]
+    assert user.data("status")["targets"] == []
+
+
+def test_watch_prints_events(user, store):
+    watcher = user.start(user.programs / "awagc-client", "watch", stdout=subprocess.PIPE, text=True)
+    assert "awagcd" in watcher.stdout.readline()
+    store.run(30 * DAY)
+    user.run("gc")
+    assert "deleted 1 item," in wait_until(lambda: "swept" in (line := watcher.stdout.readline()) and line)
+
+
+def test_a_stored_state_of_version_1_opens_and_a_newer_one_is_refused(user, source):
+    database = write(user.state / "state.sqlite", "")
+    with contextlib.closing(sqlite3.connect(database)) as connection:
+        connection.executescript((source / "tests/e2e/state-v1.sql").read_text())
+    assert [sweep["summary"]["deleted"] for sweep in user.data("history")["sweeps"]] == [1]
+    assert json.dumps([target["type"] for target in user.data("status")["targets"]]) == '["agents", "awa", "rule"]'
+    user.run("stop")
+    with contextlib.closing(sqlite3.connect(database)) as connection:
+        connection.execute("PRAGMA user_version = 2")
+    before = database.read_bytes()
+    assert "newer awagc" in user.run("history", code=5).stderr and database.read_bytes() == before
