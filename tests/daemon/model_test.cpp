@@ -1,0 +1,194 @@
+// Random targets and policies, against models that are too naive to share a mistake with the real thing.
+
+#include "daemon/gc/sweep.hpp"
+#include "daemon/targets/agents/target.hpp"
+#include "daemon/targets/awa/target.hpp"
+#include "daemon/targets/rules/target.hpp"
+#include "tests/support/records.hpp"
+#include "tests/support/scratch.hpp"
+
+#include <doctest/doctest.h>
+#include <rapidcheck.h>
+
+namespace awagc::test {
+namespace {
+
+/// The token of each candidate, by its path.
+using Decisions = std::map<std::string, std::string>;
+
+int below(int limit) { return *rc::gen::resize(100, rc::gen::inRange(0, limit)); }
+/// Ages are half a day off the limits, so that no decision hangs on when it is made.
+Duration aged(int days) { return std::chrono::days(days) + std::chrono::hours(12); }
+
+Decisions decisions_of(const gc::Plan& plan) {
+    Decisions decisions;
+    for (gc::Index index = 0; index < plan.candidates().size(); ++index) decisions[plan.label(index).path] = token(plan[index].reason);
+    return decisions;
+}
+
+void expect(const Scratch& scratch, const Decisions& model, const std::function<std::unique_ptr<gc::Target>()>& open) {
+    const os::Halt halt;
+    gc::Listener nobody;
+    const auto before = scratch.listing();
+    RC_ASSERT(decisions_of(*gc::dry_run(*open(), {halt, nobody}).plan) == model);
+    RC_ASSERT(scratch.listing() == before);
+    RC_ASSERT(decisions_of(*gc::sweep(*open(), {halt, nobody}).plan) == model);
+    for (const auto& [path, reason] : model) {
+        RC_ASSERT(std::filesystem::exists(path) != disposable(reason_named(reason).value_or(Reason::unreadable)));
+    }
+    RC_ASSERT(gc::sweep(*open(), {halt, nobody}).plan->select(Action::remove).empty());
+}
+
+class AwaModel {
+public:
+    AwaModel() {
+        scratch.write(".awa/.gitignore", "");
+        if (below(2) == 0) options.older_than = std::chrono::days(1 + below(20));
+        if (below(3) == 0) options.only = *rc::gen::element(Kind::run, Kind::checkpoint, Kind::blob);
+        const int window = options.older_than ? static_cast<int>(*options.older_than / std::chrono::days(1)) : 14;
+        for (int rank = 0, days = 0, count = below(7); rank < count; ++rank) add_checkpoint(rank, days += below(6));
+        for (int count = below(4); count > 0; --count) add_run(below(30), window);
+        for (int count = below(3); count > 0; --count) add_restore(below(30), window);
+        for (int blob = 0; blob < blob_count; ++blob) {
+            const std::string hex = digest_of(blob);
+            const std::string path = fmt::format(".awa/store/blobs/blake3/{}/{}/{}", hex.substr(0, 2), hex.substr(2, 2), hex);
+            scratch.write(path, "x");
+            decisions[scratch.path(path)] = referenced_.contains(blob) ? "blob-referenced" : unless_filtered(Kind::blob, "blob-unreachable");
+        }
+    }
+
+    Scratch scratch;
+    Options options{.keep_last = below(5)};
+    Decisions decisions;
+
+private:
+    static constexpr int blob_count = 12;
+
+    [[nodiscard]] std::string unless_filtered(Kind kind, const char* reason) const {
+        return options.only && options.only != kind ? "subsystem-filtered" : reason;
+    }
+
+    /// Later ones are smaller, and so lose a tie in time.
+    std::string new_id() { return fmt::format("{:032x}", --last_id_); }
+
+    std::size_t add_manifest(const std::string& folder, const char* name, const std::string& reason) {
+        std::string text;
+        const int files = below(4);
+        for (int file = 0; file < files; ++file) {
+            const int blob = below(blob_count);
+            text += manifest_line(std::to_string(file), blob);
+            if (!reason.ends_with("-expired")) referenced_.insert(blob);
+        }
+        scratch.write(join(folder, name), text);
+        decisions[scratch.path(folder)] = reason;
+        return static_cast<std::size_t>(files);
+    }
+
+    void add_checkpoint(int rank, int days) {
+        std::string reason = unless_filtered(Kind::checkpoint, "checkpoint-expired");
+        if (aged(days) < options.older_than) reason = "checkpoint-too-recent";
+        if (rank < options.keep_last) reason = "checkpoint-within-keep-last";
+        if (rank == 0) reason = "checkpoint-latest";
+        const std::string id = new_id();
+        const std::size_t files = add_manifest(".awa/checkpoints/" + id, "manifest.jsonl", reason);
+        scratch.write(".awa/checkpoints/" + id + "/header.json", checkpoint_header(id, now_ - aged(days), files));
+    }
+
+    void add_run(int days, int window) {
+        const std::string id = new_id();
+        scratch.write(".awa/runs/entries/00/" + id + "/meta.json", run_meta(id, now_ - aged(days)));
+        decisions[scratch.path(".awa/runs/entries/00/" + id)] = days < window ? "run-too-recent" : unless_filtered(Kind::run, "run-expired");
+    }
+
+    void add_restore(int days, int window) {
+        const std::string id = new_id();
+        const std::size_t files = add_manifest(".awa/restores/" + id, "before.manifest.jsonl",
+                                               days < window ? "restore-too-recent" : unless_filtered(Kind::restore, "restore-expired"));
+        scratch.write(".awa/restores/" + id + "/meta.json", restore_meta(id, now_ - aged(days), files));
+    }
+
+    Time now_ = wall_clock();
+    int last_id_ = 1000;
+    std::set<int> referenced_;
+};
+
+void agents_agree() {
+    const Scratch scratch;
+    const int limit = 1 + below(9);
+    const int kept = 2 + below(4);
+    Decisions model;
+    const auto add = [&](const std::string& path, int days, const char* reason) {
+        scratch.backdate(path, aged(days));
+        model[scratch.path(path)] = reason;
+    };
+    scratch.write("project/.cleveragents/config.toml", "");
+    for (int number = 1, count = below(12); number <= count; ++number) {
+        const std::string checkpoint = fmt::format("project/.cleveragents/checkpoints/p/checkpoint_{}.json", number);
+        const char* reason = number > count - kept + 1 ? "checkpoint-within-keep-last" : "checkpoint-excess";
+        if (number == count) reason = "checkpoint-latest";
+        scratch.write(checkpoint, "");
+        add(checkpoint, count - number, number == 1 ? "checkpoint-first" : reason);
+
+        const int outer = below(12);
+        const int inner = below(12);
+        const std::string sandbox = fmt::format("tmp/ca-sandbox-p-{}", number);
+        scratch.write(sandbox + "/file", "");
+        scratch.backdate(sandbox + "/file", aged(inner));
+        add(sandbox, outer, std::min(outer, inner) < limit ? "sandbox-too-recent" : "sandbox-stale");
+
+        const std::string log = fmt::format("project/.cleveragents/logs/{}/a.log", number);
+        scratch.write(log, "");
+        add(log, inner, inner < limit ? "log-too-recent" : "log-expired");
+    }
+    const Options options{.all = true,
+                          .environment = {{{"HOME", scratch.path("home")},
+                                           {"TMPDIR", scratch.path("tmp")},
+                                           {"CLEVERAGENTS_CHECKPOINT_MAX", std::to_string(kept)},
+                                           {"CLEVERAGENTS_LOG_RETENTION_DAYS", std::to_string(limit)},
+                                           {"CLEVERAGENTS_CLEANUP_SANDBOX_MAX_AGE_HOURS", std::to_string(24 * limit)}}}};
+    expect(scratch, model, [&] {
+        return agents::make_target(scratch.path("project"), options, {}, [] { return std::vector<agents::Layout>(); });
+    });
+}
+
+void rule_agrees() {
+    const Scratch scratch;
+    const rules::Rule rule{.root = scratch.path(), .match = "*", .older_than = std::chrono::days(1 + below(25)),
+                           .keep_last = below(3), .max_size = 1 + below(40), .min_age = std::chrono::days(1 + below(6))};
+    Decisions model;
+    std::vector<std::pair<std::string, std::uint64_t>> may_go; // newest first
+    std::uint64_t total = 0;
+    for (int rank = 0, days = 0, count = below(9); rank < count; ++rank, days += 1 + below(5)) {
+        const std::string name = fmt::format("{}-{}", below(100), rank);
+        const auto size = static_cast<std::uint64_t>(below(10));
+        scratch.write(name, std::string(size, 'x'));
+        scratch.backdate(name, aged(days));
+        const bool is_safe = rank < rule.keep_last || aged(days) < rule.min_age;
+        const bool expired = !is_safe && aged(days) > rule.older_than;
+        model[scratch.path(name)] = expired ? "entry-expired" : "entry-too-recent";
+        if (rank < rule.keep_last) model[scratch.path(name)] = "entry-within-keep-last";
+        if (!expired) total += size;
+        if (!expired && !is_safe) may_go.emplace_back(name, size);
+    }
+    for (; total > rule.max_size && !may_go.empty(); may_go.pop_back()) {
+        model[scratch.path(may_go.back().first)] = "entry-over-budget";
+        total -= may_go.back().second;
+    }
+    expect(scratch, model, [&] { return rules::make_target(rule, {}, {}); });
+}
+
+} // namespace
+
+TEST_CASE("model: awa stores") {
+    CHECK(rc::check([] {
+        const AwaModel model;
+        gc::Memory memory(1 << 20);
+        expect(model.scratch, model.decisions, [&] { return awa::make_target(model.scratch.path(), model.options, memory); });
+    }));
+}
+
+TEST_CASE("model: CleverAgents state") { CHECK(rc::check(agents_agree)); }
+
+TEST_CASE("model: rules") { CHECK(rc::check(rule_agrees)); }
+
+} // namespace awagc::test
