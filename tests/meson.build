@@ -1,6 +1,6 @@
 # Nothing here is built until `meson test` asks for it, so installing needs no test library.
 rapidcheck = cxx.find_library('rapidcheck', required: false, disabler: true)
-python = import('python').find_installation('python3', required: false, disabler: true)
+python = import('python').find_installation(required: false, disabler: true)
 
 unit = executable(
   'unit',

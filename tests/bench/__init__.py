@@ -1,0 +1,1 @@
+"""The benchmark. It reports ratios and asserts no speed."""
