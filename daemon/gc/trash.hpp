@@ -6,6 +6,9 @@
 /// Trash is what a sweep has taken out of a target, in one step, and has yet to free. It is never a candidate.
 namespace awagc::gc {
 
+/// Freeing waits for the disk more than for a processor, so it pays to have more threads than cores.
+constexpr unsigned freeing_threads = 8;
+
 std::string new_trash_name();
 bool is_trash(std::string_view name);
 

@@ -32,7 +32,6 @@ template <class Visit>
 int read_entries(int fd, Visit visit) {
 #ifdef __linux__
     // A store has a folder for nearly every blob, and a DIR stream would add three calls to each.
-    if (::lseek(fd, 0, SEEK_SET) != 0) return errno;
     alignas(dirent64) std::array<char, 32768> buffer; // NOLINT(cppcoreguidelines-pro-type-member-init)
     for (;;) {
         const ssize_t size = ::getdents64(fd, buffer.data(), buffer.size());
@@ -94,6 +93,7 @@ Dir Dir::parent(FileId expected) const {
 }
 
 std::vector<DirEntry> Dir::list() const {
+    if (std::exchange(was_listed_, true) && ::lseek(fd_.get(), 0, SEEK_SET) != 0) throw SystemFailure(errno, "list", path_);
     std::vector<DirEntry> entries;
     const int error = read_entries(fd_.get(), [&](std::string_view name, unsigned char type) {
         if (name != "." && name != "..") entries.push_back({std::string(name), type_of_entry(type)});

@@ -29,6 +29,7 @@ public:
     [[nodiscard]] std::optional<Dir> descend(std::string_view relative) const;
     /// The folder above, which must still be `expected`.
     [[nodiscard]] Dir parent(FileId expected) const;
+    /// For one thread at a time, unlike the rest.
     [[nodiscard]] std::vector<DirEntry> list() const;
     [[nodiscard]] Stat stat() const;
     [[nodiscard]] std::optional<Stat> stat(const std::string& name) const;
@@ -50,6 +51,7 @@ private:
 
     Fd fd_;
     std::string path_;
+    mutable bool was_listed_ = false;
 };
 
 /// Keeps one folder open, for work on many entries of which neighbours share their folder.

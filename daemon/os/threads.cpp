@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <atomic>
 #include <future>
+#include <list>
 #include <thread>
-#include <vector>
 #ifdef __linux__
-
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -15,15 +14,51 @@
 #endif
 
 namespace awagc::os {
+namespace {
 
-unsigned all_threads() {
-    // Beyond eight, threads only queue for the file system's locks.
-    static const unsigned most = std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
-    return most;
+/// Linux often queues a new thread behind its busy parent for several milliseconds, while another core idles.
+void move_to_another_core([[maybe_unused]] std::thread& thread) {
+#ifdef __linux__
+    cpu_set_t allowed;
+    const int here = ::sched_getcpu();
+    if (here < 0 || ::sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+    cpu_set_t others = allowed;
+    CPU_CLR(here, &others);
+    ::pthread_setaffinity_np(thread.native_handle(), sizeof others, &others);
+    ::pthread_setaffinity_np(thread.native_handle(), sizeof allowed, &allowed);
+#endif
 }
 
+/// A thread that is waited for, at the latest when it is destroyed.
+class Helper {
+public:
+    explicit Helper(std::packaged_task<void()> task) : result_(task.get_future()) {
+        // It must not end before it is moved: the handle of a thread that has ended stands for the caller.
+        std::promise<void> moved;
+        thread_ = std::thread([task = std::move(task), may_end = moved.get_future()]() mutable {
+            task();
+            may_end.wait();
+        });
+        move_to_another_core(thread_);
+        moved.set_value();
+    }
+    Helper(const Helper&) = delete;
+    Helper& operator=(const Helper&) = delete;
+    ~Helper() { thread_.join(); }
+
+    void rethrow() { result_.get(); }
+
+private:
+    std::future<void> result_;
+    std::thread thread_;
+};
+
+} // namespace
+
 unsigned threads_for(std::size_t work, std::size_t work_per_thread) {
-    return static_cast<unsigned>(std::clamp<std::size_t>(work / work_per_thread, 1, all_threads()));
+    // Beyond eight, threads only queue for the file system's locks.
+    static const unsigned most = std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
+    return static_cast<unsigned>(std::clamp<std::size_t>(work / work_per_thread, 1, most));
 }
 
 void parallel_for(std::size_t count, unsigned threads, const std::function<void(std::size_t, unsigned)>& act) {
@@ -44,12 +79,12 @@ void parallel_for(std::size_t count, unsigned threads, const std::function<void(
             throw;
         }
     };
-    std::vector<std::future<void>> helpers; // their destructors wait
+    std::list<Helper> helpers;
     for (unsigned thread = 1; thread < std::min<std::size_t>(threads, count); ++thread) {
-        helpers.push_back(std::async(std::launch::async, work, thread));
+        helpers.emplace_back(std::packaged_task<void()>([&work, thread] { work(thread); }));
     }
     work(0);
-    for (auto& helper : helpers) helper.get();
+    for (Helper& helper : helpers) helper.rethrow();
 }
 
 void at_low_priority(const std::function<void()>& work) {

@@ -5,7 +5,6 @@
 
 namespace awagc::os {
 
-unsigned all_threads();
 /// How many threads are worth starting for `work`, when one is worth `work_per_thread`.
 unsigned threads_for(std::size_t work, std::size_t work_per_thread);
 

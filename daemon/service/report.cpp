@@ -55,7 +55,9 @@ void Count::add(const Count& more) {
 
 Tally::Tally(const gc::Outcome& outcome) {
     const gc::Plan& plan = *outcome.plan;
-    for (const gc::Candidate& candidate : plan.candidates()) rows[{candidate.kind, candidate.reason}].listed.add(candidate);
+    for (const gc::Candidate& candidate : plan.candidates()) {
+        rows[{candidate.kind, candidate.reason}].listed.add(candidate);
+    }
     for (const gc::Index index : outcome.deleted) rows[{plan[index].kind, plan[index].reason}].deleted.add(plan[index]);
     for (const auto& [key, row] : rows) {
         by_action[action_of(key.second)].add(row.listed);

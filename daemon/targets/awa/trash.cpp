@@ -2,11 +2,13 @@
 
 #include "daemon/gc/trash.hpp"
 #include "daemon/os/remove.hpp"
-#include "daemon/os/threads.hpp"
 
 #include <sys/stat.h>
 
 namespace awagc::awa {
+
+/// A rename scans the folder that it moves into, so small ones shorten the lease. Threads also free them apart.
+constexpr std::size_t bin_size = 32;
 
 const os::Dir& Trash::home() {
     try {
@@ -23,7 +25,9 @@ bool Trash::move_in(const os::Dir& parent, const std::string& name) {
             name_ = gc::new_trash_name();
             folder_ = home().make_child(name_);
         }
-        parent.rename(name, *folder_, std::to_string(count_++));
+        if (!bin_ || count_ % bin_size == 0) bin_ = folder_->make_child(std::to_string(count_ / bin_size));
+        parent.rename(name, *bin_, std::to_string(count_));
+        ++count_;
         return true;
     } catch (const SystemFailure& failure) {
         if (!failure.disk_full()) throw;
@@ -76,11 +80,11 @@ void Trash::free(const std::vector<Item>& leftovers, const gc::Job& job, gc::Led
         if (folder_) {
             folder_->sync();
             const bool in_home = home_ && parent_of(folder_->path()) == home_->path();
-            gc::free_trash(in_home ? *home_ : store_, name_, os::threads_for(count_, 16), job, ledger);
+            gc::free_trash(in_home ? *home_ : store_, name_, gc::freeing_threads, job, ledger);
         }
         for (const Item& left : leftovers) {
             const auto parent = store_.descend(left.folder);
-            if (parent) gc::free_trash(*parent, left.name, os::all_threads(), job, ledger);
+            if (parent) gc::free_trash(*parent, left.name, gc::freeing_threads, job, ledger);
         }
     } catch (const Failure& failure) {
         ledger.failed_to_free(folder_ ? folder_->path() : store_.path(), failure.what());

@@ -32,6 +32,7 @@ private:
     const os::Dir& store_;
     std::optional<os::Dir> home_;
     std::optional<os::Dir> folder_;
+    std::optional<os::Dir> bin_;
     std::string name_;
     std::size_t count_ = 0;
     std::future<void> syncing_; // last, since its destructor waits for a user of the others

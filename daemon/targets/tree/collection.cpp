@@ -155,14 +155,13 @@ void Collection::move_to_trash(const os::Dir& parent, const Entry& entry) {
 }
 
 void Collection::free_trash(const gc::Job& job, gc::Ledger& ledger) {
-    const unsigned threads = os::threads_for(trash_.size(), 1);
-    job.for_each("freeing", trash_.size(), threads, [&](std::size_t index, unsigned) {
+    job.for_each("freeing", trash_.size(), gc::freeing_threads, [&](std::size_t index, unsigned) {
         const auto& [base, relative] = trash_[index];
         try {
             const auto parent = base->descend(parent_of(relative));
             if (!parent) return;
             if (hooks_.before_freeing) hooks_.before_freeing(*parent, name_of(relative));
-            gc::free_trash(*parent, name_of(relative), threads == 1 ? os::all_threads() : 1, job, ledger);
+            gc::free_trash(*parent, name_of(relative), trash_.size() == 1 ? gc::freeing_threads : 1, job, ledger);
         } catch (const Failure& failure) {
             ledger.failed_to_free(base->path_of(relative), failure.what());
         }
