@@ -24,9 +24,9 @@ Terminal::Terminal(int fd)
       colours_(interactive_ && !lookup(process_environment(), "NO_COLOR")) {}
 
 void Terminal::write(std::string_view text) {
-    constexpr std::size_t buffer_size = 64 << 10;
-    buffer_ += text;
-    if (buffer_.size() >= buffer_size) flush();
+    constexpr std::size_t buffer_size = 48 << 10;
+    if (buffer_.size() + text.size() > buffer_size) flush();
+    text.size() > buffer_size ? write_all(fd_, text, "the output") : static_cast<void>(buffer_ += text);
 }
 
 void Terminal::line(std::string_view text) {

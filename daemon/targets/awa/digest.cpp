@@ -9,9 +9,7 @@
 namespace awagc::awa {
 namespace {
 
-constexpr std::string_view hex_digits = "0123456789abcdef";
-
-/// Written without branches or tables, so that the loops over it are vectorised.
+// These three have no branches or tables, so that the loops over them are vectorised.
 bool not_hex(char digit) {
     const bool decimal = static_cast<std::uint8_t>(digit - '0') < 10;
     const bool letter = static_cast<std::uint8_t>(digit - 'a') < 6;
@@ -19,6 +17,8 @@ bool not_hex(char digit) {
 }
 
 int nibble(char digit) { return (digit & 15) + (9 * (digit >> 6)); }
+
+char digit_of(int value) { return static_cast<char>(value + (value < 10 ? '0' : 'a' - 10)); }
 
 struct DigestHash {
     std::size_t operator()(const Digest& digest) const {
@@ -50,8 +50,8 @@ std::optional<Digest> parse_digest(std::string_view text) {
 void append_hex(std::string& out, const Digest& digest) {
     std::array<char, 2 * sizeof digest> hex{};
     for (std::size_t at = 0; at < digest.size(); ++at) {
-        hex[2 * at] = hex_digits[digest[at] >> 4];
-        hex[(2 * at) + 1] = hex_digits[digest[at] & 15];
+        hex[2 * at] = digit_of(digest[at] >> 4);
+        hex[(2 * at) + 1] = digit_of(digest[at] & 15);
     }
     out.append(hex.data(), hex.size());
 }
