@@ -12,7 +12,7 @@ SOURCE = Path(__file__).resolve().parent.parent
 
 
 def pytest_addoption(parser):
-    parser.addoption("--programs", default=SOURCE / "build", help="the build folder to test")
+    parser.addoption("--programs", default=SOURCE / "build/release", help="the build folder to test")
     parser.addoption("--soak", action="store_true", help="run the trials at their full counts")
 
 

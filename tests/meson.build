@@ -16,14 +16,16 @@ test('unit', unit, env: {'RC_PARAMS': 'seed=1'}, timeout: 600)
 if host_machine.system() == 'linux'
   # It stands in for the C library, so it must not call into a sanitizer.
   preload = shared_module('preload', 'faults/preload.cpp', cpp_args: '-fno-sanitize=all', build_by_default: false)
-  test(
-    'programs',
-    python,
-    args: ['-B', '-m', 'pytest', '--programs=' + meson.project_build_root()],
-    workdir: meson.current_source_dir(),
-    depends: [awagcd, awagc_client, preload],
-    timeout: 1200,
-  )
+  foreach folder : ['e2e', 'faults']
+    test(
+      folder,
+      python,
+      args: ['-B', '-m', 'pytest', folder, '--programs=' + meson.project_build_root()],
+      workdir: meson.current_source_dir(),
+      depends: [awagcd, awagc_client, preload],
+      timeout: 1200,
+    )
+  endforeach
 endif
 
 if cxx.get_id() == 'clang'
