@@ -48,7 +48,7 @@ bool is_outdated(const std::optional<LeaseNote>& note, const Locations& at) {
 void end(Found daemon, const Locations& at) {
     try {
         daemon.link.call("stop", Json::object());
-    } catch (const Failure&) { // NOLINT(bugprone-empty-catch): it was ending already; the lease tells
+    } catch (const DaemonLost&) { // NOLINT(bugprone-empty-catch): it was ending already; the lease tells
     }
     daemon.link.listen({});
     const Fd lease(::open(at.lease.c_str(), O_RDONLY | O_CLOEXEC));

@@ -1,6 +1,5 @@
 #include "client/link.hpp"
 
-#include "proto/failure.hpp"
 #include "proto/json.hpp"
 #include "proto/rpc.hpp"
 
@@ -39,10 +38,7 @@ Json Link::call(std::string_view method, const Json& params, const Hear& hear) {
     busy_socket = socket_.get();
     auto response = next_response(hear);
     busy_socket = -1;
-    if (!response) {
-        throw Failure(Exit::failed, "lost the daemon before it answered; whatever is still listed is whole, so run "
-                                    "the command again");
-    }
+    if (!response) throw DaemonLost();
     if (!response->contains("error")) return std::move(response->at("result"));
     const Json& error = response->at("error");
     throw Failure(error.at("data").at("exit_code").get<Exit>(), error.at("message"));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "proto/failure.hpp"
 #include "proto/fd.hpp"
 #include "proto/json_fwd.hpp"
 
@@ -10,6 +11,11 @@ namespace awagc::client {
 
 /// Hears of a notification. A batch's `items` come as text, and are not in `params`.
 using Hear = std::function<void(std::string_view method, const Json& params, std::string_view items)>;
+
+class DaemonLost : public Failure {
+public:
+    DaemonLost() : Failure(Exit::failed, "lost the daemon before it answered; run the command again") {}
+};
 
 /// A connection to the daemon.
 class Link {

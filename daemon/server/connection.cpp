@@ -18,10 +18,10 @@ constexpr std::size_t write_size = 32 << 10;
 Connection::Connection(Host& host, Socket socket, int peer_pid, std::function<void(Connection&)> closed)
     : Session(host, peer_pid), socket_(std::move(socket)), closed_(std::move(closed)) {}
 
-void Connection::turn_away(std::string_view message) {
+void Connection::turn_away(const Failure& why) {
     winding_down_ = true;
     input_.clear();
-    refuse(message);
+    refuse(why);
 }
 
 void Connection::wind_down() {
@@ -74,7 +74,7 @@ void Connection::take_lines() {
     while (!winding_down_ && open_requests() < open_request_limit) {
         const std::size_t end = input_.find('\n', taken);
         if (std::min(end, input_.size()) - taken > request_size_limit) {
-            return turn_away("a request is longer than the limit of 256 KiB");
+            return turn_away({Exit::usage, "a request is longer than the limit of 256 KiB"});
         }
         if (end == std::string::npos) break;
         take(std::string_view(input_).substr(taken, end - taken));

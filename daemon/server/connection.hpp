@@ -18,7 +18,7 @@ public:
 
     void begin() { advance(); }
     /// Says why, and closes.
-    void turn_away(std::string_view message);
+    void turn_away(const Failure& why);
     void send_event(const std::string& line);
     /// Takes no more requests, and closes once the open ones are answered.
     void wind_down();

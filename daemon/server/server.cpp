@@ -111,9 +111,9 @@ private:
             }));
         if (peer.uid != ::geteuid()) {
             spdlog::warn("refused uid {}", peer.uid);
-            connection->turn_away("this daemon serves another user");
+            connection->turn_away({Exit::failed, "this daemon serves another user"});
         } else if (connections_.size() > client_limit) {
-            connection->turn_away("the daemon has its limit of 512 clients; try again");
+            connection->turn_away({Exit::failed, "the daemon has its limit of 512 clients; try again"});
         } else {
             connection->begin();
         }

@@ -109,9 +109,9 @@ Json Session::cancel(const Json& params) const {
 
 void Session::cancel_all() { std::ignore = cancel(Json::object()); }
 
-void Session::refuse(std::string_view message) {
+void Session::refuse(const Failure& why) {
     ++open_requests_;
-    answer(bad_request(nullptr, Code::invalid_request, message));
+    answer(rpc::error(nullptr, Code::invalid_request, why.what(), static_cast<int>(why.exit())));
 }
 
 void Session::answer(std::string line) {

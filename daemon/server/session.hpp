@@ -1,6 +1,7 @@
 #pragma once
 
 #include "daemon/service/methods.hpp"
+#include "proto/failure.hpp"
 
 #include <list>
 #include <memory>
@@ -32,7 +33,7 @@ public:
 protected:
     void take(std::string_view line);
     /// Answers something that is no request.
-    void refuse(std::string_view message);
+    void refuse(const Failure& why);
     void cancel_all();
     /// Requests whose response has yet to be taken from the queue.
     [[nodiscard]] std::size_t open_requests() const { return open_requests_; }

@@ -119,6 +119,8 @@ class Scratch:
     def __exit__(self, *_):
         self.run("stop", cwd="/", code=None)
         self.cleanup.close()
+        with self.cleanup:  # a daemon at its limit of clients refuses the first
+            self.run("stop", cwd="/")
         subprocess.run(["chmod", "-R", "u+rwX", self.top], capture_output=True)
         subprocess.run(["rm", "-rf", "--one-file-system", self.top], check=True)
 
