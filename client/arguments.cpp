@@ -41,20 +41,27 @@ struct Command {
 };
 
 constexpr auto commands = std::to_array<Command>({
-    {"", "plan", "plan", any_target | retention | all | stream, "Show what a sweep would do, and why", "--keep-last 20 -v"},
-    {"", "sweep", "sweep", any_target | retention | all | stream | yes, "Show the plan, ask, and delete", "--everywhere --yes"},
+    {"", "plan", "plan", any_target | retention | all | stream, "Show what a sweep would do, and why",
+     "--keep-last 20 -v"},
+    {"", "sweep", "sweep", any_target | retention | all | stream | yes, "Show the plan, ask, and delete",
+     "--everywhere --yes"},
     {"", "why", "why", any_target | retention | item, "Explain what keeps an item, or lets it go", "3apehd"},
-    {"", "usage", "usage", any_target | retention, "Show where the space is, and what a tighter policy would free", "--everywhere"},
-    {"", "policy", "policy", any_target | retention | all, "Show each setting in force, and where it came from", "--root ~/src/app"},
-    {"", "add", "add", any_target | retention | all | folder | scan, "Enrol a project or a rule for the schedule", "--scan ~/src"},
+    {"", "usage", "usage", any_target | retention, "Show where the space is, and what a tighter policy would free",
+     "--everywhere"},
+    {"", "policy", "policy", any_target | retention | all, "Show each setting in force, and where it came from",
+     "--root ~/src/app"},
+    {"", "add", "add", any_target | retention | all | folder | scan, "Enrol a project or a rule for the schedule",
+     "--scan ~/src"},
     {"", "remove", "remove", any_target | folder, "Withdraw from the schedule; deletes nothing", "~/src/app"},
     {"", "status", "status", path, "Show the daemon and what is enrolled, or the project that holds PATH", "."},
     {"", "watch", "subscribe", 0, "Print events as they happen", "--json"},
     {"", "history", "history", root | rule | limit, "List past sweeps", "--limit 5 -v"},
-    {"", "gc", "sweep", one_target | retention | stream | dry_run, "`awa gc`: sweep the awa store without asking", "--dry-run --json"},
+    {"", "gc", "sweep", one_target | retention | stream | dry_run, "`awa gc`: sweep the awa store without asking",
+     "--dry-run --json"},
     {"", "cleanup", "", 0, "`agents cleanup`: the CleverAgents state alone", "scan"},
     {"cleanup", "scan", "plan", one_target | all | stream, "List what is stale, of all five kinds", "--json"},
-    {"cleanup", "purge", "sweep", one_target | all | stream | yes | dry_run, "Remove stale sandboxes and checkpoints", "--all --yes"},
+    {"cleanup", "purge", "sweep", one_target | all | stream | yes | dry_run, "Remove stale sandboxes and checkpoints",
+     "--all --yes"},
     {"cleanup", "status", "policy", one_target, "Show the retention settings", "--json"},
     {"", "start", "start", 0, "Make sure that the daemon runs, and print its socket's path", ""},
     {"", "stop", "stop", 0, "End the daemon, and wait until it has gone", ""},
@@ -126,9 +133,10 @@ private:
     CLI::Option* option(CLI::App& app, const char* name, const std::string& type, const char* param, const char* help) {
         const auto store = [this, name, type, param](const std::string& text) {
             if (text.empty()) throw CLI::ValidationError(name, "it is empty");
-            if (type == "N" && !whole_number(text)) throw CLI::ValidationError(name, text + " is not a whole number, 0 or more");
+            if (type == "N" && !whole_number(text))
+                throw CLI::ValidationError(name, text + " is not a whole number, 0 or more");
             const bool is_path = type == "DIR" || type == "FILE" || type == "PATH";
-            call_.params[param] = type == "N" ? Json(whole_number(text).value_or(0))
+            call_.params[param] = type == "N"                         ? Json(whole_number(text).value_or(0))
                                   : is_path && !text.starts_with('/') ? Json(join(working_directory(), text))
                                                                       : Json(text);
         };
@@ -137,7 +145,8 @@ private:
 
     void add_retention_flags(CLI::App& app) {
         option(app, "--keep-last", "N", "keep_last", "Keep this many awa checkpoints");
-        option(app, "--older-than", "AGE", "older_than", "Delete only what is older, such as 30d; replaces awa's run and restore windows");
+        option(app, "--older-than", "AGE", "older_than",
+               "Delete only what is older, such as 30d; replaces awa's run and restore windows");
         flag(app, "--committed", "committed", "Delete only checkpoints and runs from before the HEAD commit");
         flag(app, "--runs-only", "runs_only", "Of an awa store, collect only runs");
         flag(app, "--checkpoints-only", "checkpoints_only", "... only checkpoints");
@@ -147,7 +156,8 @@ private:
 
     void add_flags(CLI::App& app, unsigned takes) {
         const auto has = [&](Takes group) { return (takes & group) != 0; };
-        if (has(item)) option(app, "ID|PATH", "", "item", "A candidate's id, the start of one, or its path")->required();
+        if (has(item))
+            option(app, "ID|PATH", "", "item", "A candidate's id, the start of one, or its path")->required();
         if (has(path)) option(app, "PATH", "PATH", "path", "A path in a project, enrolled or not");
         if (has(folder)) option(app, "DIR", "DIR", "root", "The project's top folder; by default the nearest upwards");
         if (has(scan)) flag(app, "--scan", "scan", "Enrol every project below DIR");
@@ -159,7 +169,8 @@ private:
         if (has(limit)) option(app, "--limit", "N", "limit", "At most this many, newest first (20)");
         if (has(dry_run)) on_flag(app, "--dry-run", "Only plan", [this] { dry_run_ = true; });
         if (has(yes)) on_flag(app, "-y,--yes", "Do not ask", [this] { call_.yes = true; });
-        if (has(stream)) on_flag(app, "--stream", "Print one JSON object a line, as things happen", [this] { stream_ = true; });
+        if (has(stream))
+            on_flag(app, "--stream", "Print one JSON object a line, as things happen", [this] { stream_ = true; });
         on_flag(app, "--json", "Print JSON", [this] { call_.output = Output::json; });
         on_flag(app, "-v,--verbose", "List every item", [this] { call_.verbose = true; });
         on_flag(app, "--ephemeral", "Use a private daemon that stores nothing", [this] { call_.ephemeral = true; });
@@ -168,7 +179,8 @@ private:
 
     /// `gc` and `cleanup` become what they are spellings of.
     Invocation finish() {
-        if (stream_ && call_.output == Output::json) throw Failure(Exit::usage, "--json and --stream exclude one another");
+        if (stream_ && call_.output == Output::json)
+            throw Failure(Exit::usage, "--json and --stream exclude one another");
         if (stream_) call_.output = Output::stream;
         if (call_.command == "gc") {
             call_.params["type"] = "awa";

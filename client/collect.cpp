@@ -31,7 +31,8 @@ void stream(std::string_view method, const Json& params, std::string_view items)
 }
 
 Answer fetch(const Invocation& invocation, Output output, std::string_view method, Json params, Link& link) {
-    if (output == Output::text && !invocation.verbose) params["list"] = invocation.command == "cleanup" ? "stale" : "held";
+    if (output == Output::text && !invocation.verbose)
+        params["list"] = invocation.command == "cleanup" ? "stale" : "held";
     if (output == Output::json && invocation.command == "gc") params["limit"] = gc_candidate_limit;
     if (method == "sweep" && output != Output::stream) params["deletions"] = false;
     Answer answer;
@@ -116,8 +117,10 @@ Exit sweep_after_asking(const Invocation& invocation, Json params, Link& link) {
     if (offered.count > 0) {
         print_text(is_text ? out() : err(), invocation, plan);
         report_errors(plan.result);
-        const auto agreed = ask(fmt::format("\nDelete {} and free {}?", counted(offered.count, "item"), byte_size(offered.disk_bytes)));
-        if (!agreed) throw Failure(Exit::usage, "there was no answer, so nothing was deleted; pass --yes to sweep unasked");
+        const auto agreed =
+            ask(fmt::format("\nDelete {} and free {}?", counted(offered.count, "item"), byte_size(offered.disk_bytes)));
+        if (!agreed)
+            throw Failure(Exit::usage, "there was no answer, so nothing was deleted; pass --yes to sweep unasked");
         if (!*agreed) throw Failure(Exit::failed, "nothing was deleted");
         if (is_text) out().line();
     }

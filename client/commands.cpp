@@ -63,7 +63,8 @@ void show(const Invocation& invocation, const Json& result) {
     if (method == "usage") return show_usage(result);
     if (method == "remove") return show_withdrawn(result);
     if (method == "start") out().line(text_of(result, "socket"));
-    if (method == "stop") out().line(result.at("stopped") == true ? "Stopped the daemon." : "The daemon is not running.");
+    if (method == "stop")
+        out().line(result.at("stopped") == true ? "Stopped the daemon." : "The daemon is not running.");
 }
 
 Exit finish(const Invocation& invocation, const Json& result) {

@@ -31,7 +31,8 @@ std::optional<Found> find(const Locations& at) {
     for (const std::string& path : {at.socket, noted, at.spare_socket}) {
         Fd socket = connect_to(path);
         if (!socket) continue;
-        if (peer_of(socket.get()).uid != ::geteuid()) throw Failure(Exit::failed, "another user is listening at " + path);
+        if (peer_of(socket.get()).uid != ::geteuid())
+            throw Failure(Exit::failed, "another user is listening at " + path);
         return Found{Link(std::move(socket), path), path == noted || path == at.spare_socket ? note : std::nullopt};
     }
     return std::nullopt;
@@ -99,7 +100,8 @@ Link start(const Locations& at) {
     for (const auto deadline = Stopwatch::now() + 2s; Stopwatch::now() < deadline; std::this_thread::sleep_for(5ms)) {
         if (auto found = find(at)) return std::move(found->link);
     }
-    throw Failure(Exit::failed, "the daemon is not listening at " + at.socket + "; see " + join(at.state, "awagcd.log"));
+    throw Failure(Exit::failed,
+                  "the daemon is not listening at " + at.socket + "; see " + join(at.state, "awagcd.log"));
 }
 
 } // namespace

@@ -63,7 +63,8 @@ std::string title_of(const Json& target) {
 
 const ReasonInfo& reason_of(const Json& object) {
     const auto reason = reason_named(object.at("reason").get_ref<const std::string&>());
-    if (!reason) throw Failure(Exit::failed, "the daemon is newer than this client; use the client beside it, or --json");
+    if (!reason)
+        throw Failure(Exit::failed, "the daemon is newer than this client; use the client beside it, or --json");
     return about(*reason);
 }
 

@@ -37,8 +37,9 @@ Tone tone_of(const ReasonInfo& reason);
 class Table {
 public:
     struct Cell {
-        Cell(std::string content, Tone colour = Tone::plain) : text(std::move(content)), tone(colour) {} // NOLINT(*-explicit-*)
-        Cell(const char* content, Tone colour = Tone::plain) : text(content), tone(colour) {}            // NOLINT(*-explicit-*)
+        Cell(std::string content, Tone colour = Tone::plain)
+            : text(std::move(content)), tone(colour) {}                                       // NOLINT(*-explicit-*)
+        Cell(const char* content, Tone colour = Tone::plain) : text(content), tone(colour) {} // NOLINT(*-explicit-*)
         std::string text;
         Tone tone;
     };

@@ -45,7 +45,8 @@ Json Link::call(std::string_view method, const Json& params, const Hear& hear) {
 }
 
 void Link::listen(const Hear& hear) {
-    while (next_response(hear)) {}
+    while (next_response(hear)) {
+    }
 }
 
 std::optional<Json> Link::next_response(const Hear& hear) {

@@ -45,7 +45,8 @@ std::string replaced(std::string_view text, std::initializer_list<std::pair<std:
 }
 
 std::string main_file(const Locations& at) {
-    return uses_launchd ? join(at.home, "Library/LaunchAgents/awagc.plist") : join(at.config_home, "systemd/user/awagc.service");
+    return uses_launchd ? join(at.home, "Library/LaunchAgents/awagc.plist")
+                        : join(at.config_home, "systemd/user/awagc.service");
 }
 
 /// The manager's environment is not the user's, so the service is told where its files are.
@@ -58,7 +59,8 @@ Manager systemd(const Locations& at) {
         return '"' + replaced(text, {{"\\", "\\\\"}, {"\"", "\\\""}, {"%", "%%"}, {"\n", "\\n"}}) + '"';
     };
     std::string settings;
-    for (const auto& [name, value] : places(at)) settings += "Environment=" + quoted(fmt::format("{}={}", name, value)) + '\n';
+    for (const auto& [name, value] : places(at))
+        settings += "Environment=" + quoted(fmt::format("{}={}", name, value)) + '\n';
     return {.files = {{main_file(at), replaced(units::service, {{"ExecStart=%h/.local/bin/awagcd",
                                                                  settings + "ExecStart=" + quoted(daemon_program())}})},
                       {join(parent_of(main_file(at)), "awagc.socket"),
@@ -75,7 +77,8 @@ Manager systemd(const Locations& at) {
 Manager launchd(const Locations& at) {
     const auto escaped = [](std::string_view text) { return replaced(text, {{"&", "&amp;"}, {"<", "&lt;"}}); };
     std::string settings;
-    for (const auto& [name, value] : places(at)) settings += fmt::format("<key>{}</key><string>{}</string>", name, escaped(value));
+    for (const auto& [name, value] : places(at))
+        settings += fmt::format("<key>{}</key><string>{}</string>", name, escaped(value));
     const std::string domain = fmt::format("gui/{}", ::geteuid());
     return {.files = {{main_file(at), replaced(units::agent, {{"/usr/local/bin/awagcd", escaped(daemon_program())},
                                                               {"<dict></dict>", "<dict>" + settings + "</dict>"}})}},
@@ -127,7 +130,8 @@ void install_service(const Locations& at) {
     const Manager manager = manager_for(at);
     if (const std::string problem = attempt(manager.probe); !problem.empty()) {
         throw Failure(Exit::failed, fmt::format("there is no service manager here, so nothing was changed. Have your "
-                                                "session run `{} --schedule auto` ({})", daemon_program(), problem));
+                                                "session run `{} --schedule auto` ({})",
+                                                daemon_program(), problem));
     }
     if (service_is_installed(at)) take_down(manager);
     stop_daemon(at);

@@ -5,8 +5,12 @@
 namespace awagc::client {
 namespace {
 
-constexpr auto kind_titles = std::to_array<std::pair<std::string_view, std::string_view>>(
-    {{"sandbox", "Sandboxes"}, {"checkpoint", "Checkpoints"}, {"session", "Sessions"}, {"log", "Logs"}, {"backup", "Backups"}});
+constexpr auto kind_titles =
+    std::to_array<std::pair<std::string_view, std::string_view>>({{"sandbox", "Sandboxes"},
+                                                                  {"checkpoint", "Checkpoints"},
+                                                                  {"session", "Sessions"},
+                                                                  {"log", "Logs"},
+                                                                  {"backup", "Backups"}});
 
 struct SettingTitle {
     std::string_view name;
@@ -35,7 +39,8 @@ void show_counts(Terminal& to, const Json& target) {
             if (disposable(reason_of(row).reason)) going += dry_run ? count : row.at("deleted").get<std::uint64_t>();
             if (reason_of(row).verdict == Verdict::held) skipped += count;
         }
-        to.line(fmt::format("  {:<12} scanned={:<6} {}={:<6} skipped={}", title, scanned, dry_run ? "to remove" : "removed", going, skipped));
+        to.line(fmt::format("  {:<12} scanned={:<6} {}={:<6} skipped={}", title, scanned,
+                            dry_run ? "to remove" : "removed", going, skipped));
     }
 }
 
@@ -43,7 +48,8 @@ std::string remark_on(const Json& candidate) {
     const ReasonInfo& reason = reason_of(candidate);
     const std::string message = text_of(candidate, "message");
     if (!disposable(reason.reason)) return fmt::format("{}: {}", reason.token, message);
-    const std::string age = reason.reason == Reason::checkpoint_excess ? "excess" : span(age_of(candidate, "time")) + " old";
+    const std::string age =
+        reason.reason == Reason::checkpoint_excess ? "excess" : span(age_of(candidate, "time")) + " old";
     return message == reason.explanation ? age : age + "; " + message;
 }
 
@@ -57,12 +63,14 @@ void show_cleanup(Terminal& to, const Json& target, const Batches& batches, Deta
 
     std::map<Verdict, std::string> lists;
     each_candidate(batches, [&](const Json& candidate) {
-        lists[reason_of(candidate).verdict] +=
-            fmt::format("  [{}] {} ({})\n", text_of(candidate, "kind"), name_of_candidate(candidate), remark_on(candidate));
+        lists[reason_of(candidate).verdict] += fmt::format("  [{}] {} ({})\n", text_of(candidate, "kind"),
+                                                           name_of_candidate(candidate), remark_on(candidate));
     });
     if (!dry_run && detail == Detail::summary) lists.erase(Verdict::disposable);
-    for (const auto& [verdict, heading] : {std::pair(Verdict::disposable, "Stale items found:"), {Verdict::held, "Skipped items:"},
-                                           {Verdict::left_out, "Left for the next purge:"}, {Verdict::wanted, "Kept items:"}}) {
+    for (const auto& [verdict, heading] : {std::pair(Verdict::disposable, "Stale items found:"),
+                                           {Verdict::held, "Skipped items:"},
+                                           {Verdict::left_out, "Left for the next purge:"},
+                                           {Verdict::wanted, "Kept items:"}}) {
         if (!lists[verdict].empty()) to.write(fmt::format("\n{}\n{}", to.paint(Tone::bold, heading), lists[verdict]));
     }
     to.line();
@@ -77,7 +85,8 @@ void show_cleanup_settings(const Json& target) {
         if (known == setting_titles.end()) continue;
         const std::string value = text_of(setting, "value");
         const std::string source = text_of(setting, "source");
-        table.row({std::string(known->title), value + std::string(value == "never" ? "" : known->unit),
+        table.row({std::string(known->title),
+                   value + std::string(value == "never" ? "" : known->unit),
                    {source == "default" ? "" : "(" + source + ")", Tone::dim}});
     }
     table.print(out());

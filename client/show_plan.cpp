@@ -32,8 +32,9 @@ void show_every_item(Terminal& to, const Batches& batches) {
     each_candidate(batches, [&](const Json& candidate) {
         const ReasonInfo& reason = reason_of(candidate);
         const std::string message = text_of(candidate, "message");
-        to.line(fmt::format("  {} {:<27} {:>10}  {}{}", to.paint(tone_of(reason), fmt::format("{:<7}", text_of(candidate, "action"))),
-                            reason.token, byte_size(candidate.at("disk_bytes")), name_of_candidate(candidate),
+        to.line(fmt::format("  {} {:<27} {:>10}  {}{}",
+                            to.paint(tone_of(reason), fmt::format("{:<7}", text_of(candidate, "action"))), reason.token,
+                            byte_size(candidate.at("disk_bytes")), name_of_candidate(candidate),
                             message == reason.explanation ? "" : "  (" + message + ")"));
     });
     if (!batches.empty()) to.line();
@@ -68,15 +69,17 @@ std::string verdict_on(const Json& target) {
     std::string verdict = fmt::format("Deleted {} and freed {}.", counted(count, "item"), space);
     if (summary.at("failed") != 0) verdict += fmt::format(" {} failed.", number(summary.at("failed")));
     if (target.at("stopped").is_null()) return verdict;
-    return verdict + fmt::format(" Stopped early ({}) with {} left; the next sweep does the rest.",
-                                 target.at("yielded") == true ? "yielded to a waiting writer" : text_of(target, "stopped"),
-                                 counted(target.at("remaining"), "item"));
+    return verdict +
+           fmt::format(" Stopped early ({}) with {} left; the next sweep does the rest.",
+                       target.at("yielded") == true ? "yielded to a waiting writer" : text_of(target, "stopped"),
+                       counted(target.at("remaining"), "item"));
 }
 
 } // namespace
 
 void each_candidate(const Batches& batches, const std::function<void(const Json&)>& visit) {
-    for (const std::string& batch : batches) rpc::each_item(batch, [&](std::string_view item) { visit(parse_json(item)); });
+    for (const std::string& batch : batches)
+        rpc::each_item(batch, [&](std::string_view item) { visit(parse_json(item)); });
 }
 
 std::string name_of_candidate(const Json& candidate) {
@@ -84,7 +87,8 @@ std::string name_of_candidate(const Json& candidate) {
 }
 
 void show_remainder(Terminal& to, std::size_t total, Detail detail) {
-    if (total > 0 && !is_shown(total - 1, detail)) to.line(fmt::format("  ... and {} more; -v lists them", number(total - shortlist)));
+    if (total > 0 && !is_shown(total - 1, detail))
+        to.line(fmt::format("  ... and {} more; -v lists them", number(total - shortlist)));
 }
 
 void show_settings(Terminal& to, const Json& settings) {
@@ -98,10 +102,12 @@ void show_settings(Terminal& to, const Json& settings) {
 void show_conclusion(Terminal& to, const Json& target, const Batches& batches, Detail detail) {
     const auto blocks = [](Verdict verdict) { return verdict == Verdict::busy || verdict == Verdict::damaged; };
     if (target.at("summary").at("blocked") != 0) {
-        for (const Reason reason : show_some(to, batches, detail, blocks)) to.line(fmt::format("  {}", about(reason).remedy));
+        for (const Reason reason : show_some(to, batches, detail, blocks))
+            to.line(fmt::format("  {}", about(reason).remedy));
     }
     for (std::size_t position = 0; const Json& failure : target.at("failures")) {
-        if (is_shown(position++, detail)) to.line(fmt::format("  {} {}", to.paint(Tone::red, "failed:"), text_of(failure, "error")));
+        if (is_shown(position++, detail))
+            to.line(fmt::format("  {} {}", to.paint(Tone::red, "failed:"), text_of(failure, "error")));
     }
     show_remainder(to, target.at("failures").size(), detail);
     for (const Json& warning : target.at("warnings")) {
@@ -118,11 +124,12 @@ void show_target(Terminal& to, const Json& target, const Batches& batches, Detai
     }
     if (detail == Detail::every_item) show_every_item(to, batches);
     show_reasons(to, target);
-    if (detail == Detail::summary) show_some(to, batches, detail, [](Verdict verdict) { return verdict == Verdict::held; });
+    if (detail == Detail::summary)
+        show_some(to, batches, detail, [](Verdict verdict) { return verdict == Verdict::held; });
     show_conclusion(to, target, batches, detail);
     if (!target.contains("schedule")) return;
-    to.line(fmt::format("  Enrolled: the schedule {} it, first {}.", target.at("schedule") == "auto" ? "sweeps" : "only plans",
-                        when(target, "next_run_at")));
+    to.line(fmt::format("  Enrolled: the schedule {} it, first {}.",
+                        target.at("schedule") == "auto" ? "sweeps" : "only plans", when(target, "next_run_at")));
 }
 
 void show_enrolled(const Json& result) {
@@ -130,7 +137,8 @@ void show_enrolled(const Json& result) {
     out().line(fmt::format("\nThe schedule runs every {}.", text_of(result, "interval")));
     if (std::ranges::none_of(result.at("targets"), is_manual)) return;
     out().line(fmt::format("Under manual it deletes nothing. To have it sweep, run `awagc-client service install`, or "
-                           "put\nschedule = \"auto\" in {}. An explicit manual anywhere wins.", text_of(result, "config")));
+                           "put\nschedule = \"auto\" in {}. An explicit manual anywhere wins.",
+                           text_of(result, "config")));
 }
 
 void show_withdrawn(const Json& result) {

@@ -78,7 +78,8 @@ std::optional<bool> ask(std::string_view question) {
     err().write(std::string(question) + " [y/N] ");
     err().flush();
     std::string answer; // a byte at a time, to leave the rest of a script's input to the script
-    for (char next = 0; next != '\n' && answer.size() < answer_limit && ::read(STDIN_FILENO, &next, 1) == 1;) answer += next;
+    for (char next = 0; next != '\n' && answer.size() < answer_limit && ::read(STDIN_FILENO, &next, 1) == 1;)
+        answer += next;
     if (::isatty(STDIN_FILENO) == 0 || !answer.ends_with('\n')) err().line();
     err().flush();
     if (answer.empty()) return std::nullopt;

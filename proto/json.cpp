@@ -32,7 +32,8 @@ void refuse_deep_nesting(std::string_view text) {
 }
 
 void decode_strings(Json& value) {
-    if (auto* text = value.get_ptr<std::string*>(); text != nullptr && !needs_no_escape(*text)) *text = from_wire(*text);
+    if (auto* text = value.get_ptr<std::string*>(); text != nullptr && !needs_no_escape(*text))
+        *text = from_wire(*text);
     if (!value.is_structured()) return;
     for (Json& member : value) decode_strings(member);
 }

@@ -10,7 +10,7 @@
 namespace awagc {
 
 std::optional<Build> build_of(const std::string& program) {
-    struct stat status {};
+    struct stat status{};
     if (::stat(program.c_str(), &status) != 0) return std::nullopt;
 #ifdef __APPLE__
     const timespec modified = status.st_mtimespec;

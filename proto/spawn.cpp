@@ -75,7 +75,8 @@ pid_t spawn(const std::vector<std::string>& command, const Environment& environm
 
 int wait_for(pid_t child) {
     int status = -1;
-    while (::waitpid(child, &status, 0) < 0 && errno == EINTR) {}
+    while (::waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    }
     return WIFEXITED(status) ? WEXITSTATUS(status) : 1;
 }
 

@@ -30,7 +30,8 @@ struct Finished {
 
 /// Runs a program to its end. It is killed, with its children, after `limit` or when `check` throws.
 /// Throws a `Failure` if it cannot start or takes too long.
-Finished run_program(const std::vector<std::string>& command, const Environment& environment,
-                     std::chrono::seconds limit, const std::function<void()>& check = [] {});
+Finished run_program(
+    const std::vector<std::string>& command, const Environment& environment, std::chrono::seconds limit,
+    const std::function<void()>& check = [] {});
 
 } // namespace awagc

@@ -18,7 +18,7 @@ Time time_from_epoch(std::int64_t seconds, std::int64_t nanoseconds = 0);
 
 /// An ISO 8601 date and time, as written.
 struct WrittenTime {
-    Time time;       ///< As if in UTC when there is no offset.
+    Time time; ///< As if in UTC when there is no offset.
     bool has_offset;
 };
 

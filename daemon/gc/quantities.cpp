@@ -76,7 +76,8 @@ std::optional<std::uint64_t> parse_size(std::string_view text) {
 Duration duration_in(const os::TomlNode& node) {
     const auto duration = parse_duration(node.text);
     if (!duration || *duration == Duration::zero()) {
-        node.reject(node.key + " is \"" + node.text + R"(", but must be a duration above zero, such as "7d" or "1h30m")");
+        node.reject(node.key + " is \"" + node.text +
+                    R"(", but must be a duration above zero, such as "7d" or "1h30m")");
     }
     return *duration;
 }

@@ -6,7 +6,8 @@ namespace awagc::gc {
 namespace {
 
 bool has_work(const Plan& plan) {
-    return !plan.blocked() && (plan.has_trash || std::ranges::any_of(plan.candidates(), disposable, &Candidate::reason));
+    return !plan.blocked() &&
+           (plan.has_trash || std::ranges::any_of(plan.candidates(), disposable, &Candidate::reason));
 }
 
 /// Runs `work`, and returns why it stopped early.

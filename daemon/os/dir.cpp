@@ -93,7 +93,8 @@ Dir Dir::parent(FileId expected) const {
 }
 
 std::vector<DirEntry> Dir::list() const {
-    if (std::exchange(was_listed_, true) && ::lseek(fd_.get(), 0, SEEK_SET) != 0) throw SystemFailure(errno, "list", path_);
+    if (std::exchange(was_listed_, true) && ::lseek(fd_.get(), 0, SEEK_SET) != 0)
+        throw SystemFailure(errno, "list", path_);
     std::vector<DirEntry> entries;
     const int error = read_entries(fd_.get(), [&](std::string_view name, unsigned char type) {
         if (name != "." && name != "..") entries.push_back({std::string(name), type_of_entry(type)});

@@ -53,7 +53,8 @@ bool Statement::step() {
 }
 
 void Statement::run() {
-    while (step()) {}
+    while (step()) {
+    }
 }
 
 void Statement::reset() { sqlite3_reset(raw_.get()); }

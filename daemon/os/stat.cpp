@@ -47,7 +47,7 @@ int stat_at(int fd, const char* name, Links links, Stat& result) {
     result.mount_root = (status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0;
     set_mode(result, status.stx_mode, status.stx_nlink, status.stx_blocks);
 #else
-    struct stat status {};
+    struct stat status{};
     if ((*name == '\0' ? ::fstat(fd, &status) : ::fstatat(fd, name, &status, follow)) != 0) return errno;
     result.id = {.device = static_cast<std::uint64_t>(status.st_dev), .inode = status.st_ino};
     result.size = static_cast<std::uint64_t>(status.st_size);

@@ -3,7 +3,7 @@
 #include <date/tz.h>
 
 // Without this, the name is ambiguous in ptz.h under C++20.
-namespace Posix {        // NOLINT(readability-identifier-naming)
+namespace Posix {     // NOLINT(readability-identifier-naming)
 using date::hh_mm_ss; // NOLINT(misc-unused-using-decls)
 }
 

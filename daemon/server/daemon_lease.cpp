@@ -25,10 +25,10 @@ DaemonLease::DaemonLease(const Locations& at, const std::string& schedule_flag) 
     id_ = os::peek(path_).value_or(os::Stat()).id;
     const std::string program = own_program();
     os::annotate_lock(file.release(), format_lease_note({.pid = ::getpid(),
-                                                      .socket = at.socket,
-                                                      .program = program,
-                                                      .build = build_of(program).value_or(Build()),
-                                                      .schedule = schedule_flag}));
+                                                         .socket = at.socket,
+                                                         .program = program,
+                                                         .build = build_of(program).value_or(Build()),
+                                                         .schedule = schedule_flag}));
 }
 
 bool DaemonLease::intact() const {

@@ -22,7 +22,8 @@ void secure_folder(const std::string& folder) {
     if (!stat) throw SystemFailure(ENOENT, "open", folder);
     const bool is_ours = stat->owner == ::geteuid();
     if (is_ours && name_of(folder) == "awagc") {
-        if (stat->permissions != S_IRWXU && ::chmod(folder.c_str(), S_IRWXU) != 0) throw SystemFailure(errno, "chmod", folder);
+        if (stat->permissions != S_IRWXU && ::chmod(folder.c_str(), S_IRWXU) != 0)
+            throw SystemFailure(errno, "chmod", folder);
     } else if (!is_ours || (stat->permissions & (S_IWGRP | S_IWOTH)) != 0) {
         throw Failure(Exit::failed, "the socket's folder " + folder +
                                         (is_ours ? " can be written to by other users" : " belongs to another user") +
@@ -35,7 +36,8 @@ void secure_folder(const std::string& folder) {
 Endpoint::Endpoint(std::string path) : path_(std::move(path)) {
     secure_folder(parent_of(path_));
     if (struct stat old{}; ::lstat(path_.c_str(), &old) == 0) {
-        if (!S_ISSOCK(old.st_mode)) throw Failure(Exit::failed, path_ + " exists and is not a socket; name another path");
+        if (!S_ISSOCK(old.st_mode))
+            throw Failure(Exit::failed, path_ + " exists and is not a socket; name another path");
         if (connect_to(path_)) throw Failure(Exit::failed, "another program is listening at " + path_);
         ::unlink(path_.c_str());
     }
@@ -56,7 +58,8 @@ std::optional<Endpoint> Endpoint::activated(const Environment& environment) {
     sockaddr_un address{};
     socklen_t size = sizeof address - 1;
     if (lookup(environment, "LISTEN_FDS") != "1" ||
-        ::getsockname(first_passed, reinterpret_cast<sockaddr*>(&address), &size) != 0 || address.sun_family != AF_UNIX) {
+        ::getsockname(first_passed, reinterpret_cast<sockaddr*>(&address), &size) != 0 ||
+        address.sun_family != AF_UNIX) {
         throw Failure(Exit::failed, "socket activation must pass one Unix stream socket");
     }
     ::fcntl(first_passed, F_SETFD, FD_CLOEXEC);

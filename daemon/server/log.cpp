@@ -15,8 +15,8 @@ void start_log(const std::string& folder, Echo echo) {
     if (echo == Echo::to_stderr) logger->sinks().push_back(std::make_shared<spdlog::sinks::stderr_sink_mt>());
     try {
         if (!folder.empty()) {
-            logger->sinks().push_back(
-                std::make_shared<spdlog::sinks::rotating_file_sink_mt>(join(folder, "awagcd.log"), file_size, older_files));
+            logger->sinks().push_back(std::make_shared<spdlog::sinks::rotating_file_sink_mt>(join(folder, "awagcd.log"),
+                                                                                             file_size, older_files));
         }
     } catch (const spdlog::spdlog_ex& problem) {
         logger->warn("{}", problem.what());

@@ -16,13 +16,15 @@ std::string bad_request(const Json& id, Code code, std::string_view message) {
 
 std::string failed(const Json& id, const std::exception& problem) {
     const Exit exit = service::job_exit(problem);
-    return rpc::error(id, exit == Exit::usage ? Code::invalid_params : Code::job_failed, problem.what(), static_cast<int>(exit));
+    return rpc::error(id, exit == Exit::usage ? Code::invalid_params : Code::job_failed, problem.what(),
+                      static_cast<int>(exit));
 }
 
 /// Every notification repeats the id.
 bool is_id(const Json& id) {
     constexpr std::size_t length_limit = 256;
-    return id.is_null() || id.is_number() || (id.is_string() && id.get_ref<const std::string&>().size() <= length_limit);
+    return id.is_null() || id.is_number() ||
+           (id.is_string() && id.get_ref<const std::string&>().size() <= length_limit);
 }
 
 } // namespace
@@ -47,7 +49,8 @@ void Session::take(std::string_view line) {
     }
     const bool wants_answer = request.contains("id");
     if (!request.is_object() || !is_id(request["id"])) {
-        return answer(bad_request(nullptr, Code::invalid_request, "a request is one object, with a number or a short string for an id"));
+        return answer(bad_request(nullptr, Code::invalid_request,
+                                  "a request is one object, with a number or a short string for an id"));
     }
     const Json id = request["id"];
     if (!request["method"].is_string() || request.value("jsonrpc", Json("2.0")) != "2.0") {
@@ -71,7 +74,8 @@ void Session::dispatch(const Json& id, bool wants_answer, const std::string& met
     subscribed_ |= subscribes;
     const service::Method handler = service::method_named(subscribes ? "status" : method);
     if (handler == nullptr) return reply(bad_request(id, Code::unknown_method, "there is no method " + method));
-    const auto known = handler == service::status && params.empty() ? service::status_from_memory(host_.context()) : std::nullopt;
+    const auto known =
+        handler == service::status && params.empty() ? service::status_from_memory(host_.context()) : std::nullopt;
     known ? reply(rpc::response(id, *known)) : start(handler, id, wants_answer, params);
 }
 
@@ -80,7 +84,8 @@ void Session::start(service::Method method, const Json& id, bool wants_answer, c
     // The job's hold on the session goes back to the socket thread with the answer.
     host_.start_job([this, self = shared_from_this(), job, method, wants_answer]() mutable {
         const auto send = [&](service::Producer producer) {
-            if (wants_answer) host_.post([this, producer = std::move(producer)]() mutable { enqueue(std::move(producer)); });
+            if (wants_answer)
+                host_.post([this, producer = std::move(producer)]() mutable { enqueue(std::move(producer)); });
         };
         std::string line;
         try {

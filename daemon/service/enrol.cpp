@@ -17,7 +17,8 @@ namespace {
 Json enrol(Context& context, const Chosen& chosen, gc::Target& target, const gc::Job& job) {
     const std::string key = chosen.address.key();
     const gc::Outcome outcome = gc::dry_run(target, job);
-    Standing standing = updated({.swept = context.roster.standing(key).swept, .visited = wall_clock()}, outcome, job.trigger);
+    Standing standing =
+        updated({.swept = context.roster.standing(key).swept, .visited = wall_clock()}, outcome, job.trigger);
     Json report = outcome_json(outcome, Mode::dry_run);
     if (const std::string unfit = target.unfit_for_schedule(); !unfit.empty()) {
         standing.block({.since = wall_clock(), .message = unfit, .schedule_only = true});
@@ -42,7 +43,8 @@ std::vector<Address> to_withdraw(const Context& context, const Selection& select
     if (!selection.given()) throw Failure(Exit::usage, "name a target with root, cwd, rule or everywhere");
     std::set<std::string> keys;
     if (!selection.is_explicit()) {
-        for (const Chosen& near : selection.nearest(context, os::real_path(selection.cwd))) keys.insert(near.address.key());
+        for (const Chosen& near : selection.nearest(context, os::real_path(selection.cwd)))
+            keys.insert(near.address.key());
     }
     const std::string root = selection.root.empty() ? "" : os::real_path(selection.root);
     std::vector<Address> found;

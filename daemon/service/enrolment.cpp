@@ -64,7 +64,8 @@ Enrolment Enrolment::from(const Json& stored) {
     Enrolment enrolment{{{*type, stored.at("root"), stored.value("name", "")}, params.options()}};
     params.finish();
     for (const Json& setting : stored.at("policy")) {
-        enrolment.policy.push_back({.name = setting.at("name"), .value = setting.at("value"), .keeps = setting.at("keeps")});
+        enrolment.policy.push_back(
+            {.name = setting.at("name"), .value = setting.at("value"), .keeps = setting.at("keeps")});
     }
     return enrolment;
 }

@@ -73,12 +73,15 @@ Standing updated(Standing standing, const gc::Outcome& outcome, gc::Trigger trig
         const gc::Index first = plan.select(Action::blocked).front();
         const ReasonInfo& reason = about(plan[first].reason);
         const gc::Label label = plan.label(first);
-        standing.block({.since = wall_clock(),
-                        .reason = std::string(reason.token),
-                        .message = label.path + ": " + (label.message.empty() ? std::string(reason.explanation) : label.message),
-                        .schedule_only = trigger == gc::Trigger::schedule && (plan.busy() || plan[first].kind == Kind::policy)});
+        standing.block(
+            {.since = wall_clock(),
+             .reason = std::string(reason.token),
+             .message = label.path + ": " + (label.message.empty() ? std::string(reason.explanation) : label.message),
+             .schedule_only = trigger == gc::Trigger::schedule && (plan.busy() || plan[first].kind == Kind::policy)});
     } else if (!outcome.failures.empty()) {
-        standing.block({.since = wall_clock(), .message = outcome.failures.front().error, .schedule_only = trigger == gc::Trigger::schedule});
+        standing.block({.since = wall_clock(),
+                        .message = outcome.failures.front().error,
+                        .schedule_only = trigger == gc::Trigger::schedule});
     } else {
         standing.blocked.reset();
     }
@@ -99,8 +102,8 @@ std::string note_sweep(Context& context, const Chosen& chosen, const gc::Target&
     log_sweep(chosen.address, outcome, entry);
 
     Standing standing = context.roster.standing(key);
-    const bool succeeded = outcome.failures.empty() && outcome.stopped == os::Cause::none &&
-                           entry.at("summary").at("blocked") == 0;
+    const bool succeeded =
+        outcome.failures.empty() && outcome.stopped == os::Cause::none && entry.at("summary").at("blocked") == 0;
     if (succeeded) standing.swept = wall_clock();
     if (succeeded && standing.blocked && standing.blocked->reason.starts_with("lock-")) standing.blocked.reset();
     if (is_usual(context, chosen)) {

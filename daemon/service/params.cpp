@@ -84,7 +84,8 @@ Options Params::options() {
     }
     for (const Kind kind : {Kind::run, Kind::checkpoint, Kind::blob}) {
         if (!flag(std::string(token(kind)) + "s_only")) continue;
-        if (options.only) throw Failure(Exit::usage, "--runs-only, --checkpoints-only and --blobs-only exclude one another");
+        if (options.only)
+            throw Failure(Exit::usage, "--runs-only, --checkpoints-only and --blobs-only exclude one another");
         options.only = kind;
     }
     return options;

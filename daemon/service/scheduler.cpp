@@ -20,8 +20,9 @@ gc::Outcome collect(Context& context, const Enrolment& enrolment, gc::Target& ta
     const std::string tightened = enrolment.tightened_by(target.settings());
     if (!tightened.empty()) {
         gc::Plan plan;
-        plan.block(Kind::policy, Reason::policy_tightened,
-                   {.path = enrolment.address.root, .message = tightened + "; run `awagc-client add` again to accept it"});
+        plan.block(
+            Kind::policy, Reason::policy_tightened,
+            {.path = enrolment.address.root, .message = tightened + "; run `awagc-client add` again to accept it"});
         return gc::report(std::move(plan), job);
     }
     return context.schedule_of(enrolment) == Schedule::automatic ? gc::sweep(target, job) : gc::dry_run(target, job);
@@ -61,7 +62,8 @@ void visit(Context& context, const std::string& key, const os::Halt& halt) {
         halt.check();
         const bool met_collector = exit_of(problem) == Exit::lease_timeout;
         context.timetable.ran(key, met_collector ? Run::blocked_by_writer : Run::done, Instant::now());
-        note_obstacle(context, enrolment->address, {.since = wall_clock(), .message = problem.what(), .schedule_only = true});
+        note_obstacle(context, enrolment->address,
+                      {.since = wall_clock(), .message = problem.what(), .schedule_only = true});
     }
     halt.check(); // a run that was cut short is still due after a restart
     Standing standing = context.roster.standing(key);

@@ -92,7 +92,9 @@ std::string Selection::start() const {
 }
 
 void Selection::found_none(const std::string& where) const {
-    const std::string sought = !admits(Type::agents) ? ".awa" : admits(Type::awa) ? ".awa or .cleveragents" : ".cleveragents";
+    const std::string sought = !admits(Type::agents) ? ".awa"
+                               : admits(Type::awa)   ? ".awa or .cleveragents"
+                                                     : ".cleveragents";
     throw Failure(Exit::not_found, "there is no " + sought + " folder " + where);
 }
 
@@ -121,7 +123,8 @@ std::vector<Chosen> Selection::enrolled(const Context& context) const {
     for (const Enrolment& enrolment : context.roster.enrolments()) {
         if (admits(enrolment.address.type)) found.push_back({enrolment.address, overlay(enrolment.options, options)});
     }
-    if (found.empty()) throw Failure(Exit::not_found, "no such target is enrolled; `awagc-client add` enrols a project");
+    if (found.empty())
+        throw Failure(Exit::not_found, "no such target is enrolled; `awagc-client add` enrols a project");
     return found;
 }
 
@@ -137,9 +140,11 @@ std::vector<Chosen> Selection::choose(const Context& context, const Config& conf
         const Chosen home = home_agents(context);
         const bool meant = root.empty() || folder == home.address.root;
         if (meant && type == Type::agents) return {home};
-        if (meant && !root.empty() && admits(Type::agents) && holds(folder, agents::data_folder_name)) found.push_back(home);
+        if (meant && !root.empty() && admits(Type::agents) && holds(folder, agents::data_folder_name))
+            found.push_back(home);
     }
-    if (found.empty()) found_none(root.empty() ? "in or above " + folder + "; run this inside a project" : "in " + folder);
+    if (found.empty())
+        found_none(root.empty() ? "in or above " + folder + "; run this inside a project" : "in " + folder);
     return found;
 }
 
@@ -152,7 +157,8 @@ std::vector<Chosen> Selection::scan(const Context& context, const os::Halt& halt
     std::vector<Chosen> found;
     for (const auto& [relative, kind] : finder.found) {
         const Address address{kind, join(folder, relative)};
-        if (admits(kind) && address.key() != home) found.push_back(with_recorded_environment(context, {address, options}));
+        if (admits(kind) && address.key() != home)
+            found.push_back(with_recorded_environment(context, {address, options}));
     }
     if (found.empty()) found_none("below " + folder);
     return found;

@@ -28,7 +28,8 @@ auto reading(const std::string& path, Read read) {
         return read();
     } catch (const std::exception& problem) {
         throw Failure(Exit::damaged, fmt::format("cannot use {}: {}. Moving it away forgets what is enrolled, and the "
-                                                 "history", path, problem.what()));
+                                                 "history",
+                                                 path, problem.what()));
     }
 }
 

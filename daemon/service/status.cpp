@@ -32,7 +32,8 @@ Json overview(const Context& context, const std::vector<Address>& addresses) {
 /// The schedule keeps an enrolled target's plan current. Another's serves an editor that asks at every redraw.
 bool has_current_plan(const Context& context, const std::string& key) {
     const auto planned = context.roster.standing(key).planned;
-    return planned && (context.roster.enrolment(key) || std::chrono::abs(wall_clock() - *planned) < std::chrono::minutes(1));
+    return planned &&
+           (context.roster.enrolment(key) || std::chrono::abs(wall_clock() - *planned) < std::chrono::minutes(1));
 }
 
 void plan_unless_current(Context& context, Chosen chosen, const os::Halt& halt) {
@@ -95,10 +96,10 @@ Json policy(Context& context, const Call& call) {
                                  return Json{{"settings", settings_json(target.settings())}};
                              });
     const Schedule schedule = combine(context.schedule_flag, config.schedule.value);
-    result["settings"] = settings_json(
-        {{"schedule", std::string(token(schedule)),
-          schedule == config.schedule.value ? config.schedule.source : "awagcd --schedule"},
-         {"interval", gc::format_duration(config.interval.value), config.interval.source}});
+    result["settings"] =
+        settings_json({{"schedule", std::string(token(schedule)),
+                        schedule == config.schedule.value ? config.schedule.source : "awagcd --schedule"},
+                       {"interval", gc::format_duration(config.interval.value), config.interval.source}});
     return result;
 }
 

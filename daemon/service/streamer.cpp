@@ -86,7 +86,8 @@ void Streamer::progressed(std::string_view phase, std::size_t done, std::size_t 
 Json Streamer::bounds(const gc::Plan& plan) const {
     const bool complete = candidates_sent_ == std::ssize(plan.candidates());
     Json bounds{{"complete", complete}, {"shown", candidates_sent_}};
-    if (!complete && candidates_sent_ == listing_.limit) bounds.update({{"limit", candidates_sent_}, {"reason", "bounded-output"}});
+    if (!complete && candidates_sent_ == listing_.limit)
+        bounds.update({{"limit", candidates_sent_}, {"reason", "bounded-output"}});
     return bounds;
 }
 

@@ -57,8 +57,9 @@ Json usage(Context& context, const Call& call) {
 
     const Config config = context.config.read();
     gc::Listener nobody;
-    return visit_each(context, config, selection.choose(context, config), call.halt,
-                      [&](std::size_t, const Chosen&, gc::Target& target) { return usage_of(target, {call.halt, nobody}); });
+    return visit_each(
+        context, config, selection.choose(context, config), call.halt,
+        [&](std::size_t, const Chosen&, gc::Target& target) { return usage_of(target, {call.halt, nobody}); });
 }
 
 } // namespace awagc::service

@@ -20,10 +20,12 @@ struct Item {
     enum class Fit : std::uint8_t { none, prefix, exact };
 
     [[nodiscard]] Fit fit(const gc::Label& label, Kind kind) const {
-        const std::string_view bare = std::string_view(label.id).substr(kind == Kind::blob ? label.id.find(':') + 1 : 0);
+        const std::string_view bare =
+            std::string_view(label.id).substr(kind == Kind::blob ? label.id.find(':') + 1 : 0);
         if (label.id == text || bare == text) return Fit::exact;
         // Every session has the path of its database.
-        if (!path.empty() && kind != Kind::session && kind != Kind::policy && is_within(path, label.path)) return Fit::exact;
+        if (!path.empty() && kind != Kind::session && kind != Kind::policy && is_within(path, label.path))
+            return Fit::exact;
         return label.id.starts_with(text) || bare.starts_with(text) ? Fit::prefix : Fit::none;
     }
 };
@@ -38,7 +40,8 @@ Item item_from(const std::string& text, const std::string& cwd) {
 }
 
 /// A path says where to look, so it needs no flag.
-std::vector<Chosen> where_to_look(const Context& context, const Config& config, const Selection& selection, const Item& item) {
+std::vector<Chosen> where_to_look(const Context& context, const Config& config, const Selection& selection,
+                                  const Item& item) {
     if (selection.is_explicit() || item.path.empty()) return selection.choose(context, config);
     std::vector<Chosen> targets = selection.nearest(context, item.path);
     for (const rules::Rule& rule : config.rules) {
@@ -73,7 +76,8 @@ std::vector<gc::Index> matches_in(const gc::Plan& plan, const Item& item, Item::
 Json explain(gc::Target& target, const gc::Job& job, const gc::Plan& plan, gc::Index index) {
     const ReasonInfo& reason = about(plan[index].reason);
     std::vector<gc::Setting> settings = target.settings();
-    std::erase_if(settings, [&](const gc::Setting& setting) { return std::ranges::count(setting.governs, reason.reason) == 0; });
+    std::erase_if(settings,
+                  [&](const gc::Setting& setting) { return std::ranges::count(setting.governs, reason.reason) == 0; });
     Json result{{"candidate", candidate_json(plan, index)},
                 {"explanation", reason.explanation},
                 {"remedy", reason.remedy},
@@ -113,10 +117,12 @@ Json why(Context& context, const Call& call) {
             const auto matches = matches_in(plan, item, best);
             if (best == Item::Fit::exact) names.clear();
             for (const gc::Index index : matches) {
-                if (names.size() < examples) names.push_back(fmt::format("{} {}", token(plan[index].kind), plan.label(index).id));
+                if (names.size() < examples)
+                    names.push_back(fmt::format("{} {}", token(plan[index].kind), plan.label(index).id));
             }
             for (const std::string& warning : plan.warnings) caveats += "; " + warning;
-            if (matches.size() == 1) (answer = chosen.address.json()).update(explain(target, job, plan, matches.front()));
+            if (matches.size() == 1)
+                (answer = chosen.address.json()).update(explain(target, job, plan, matches.front()));
             return Json::object();
         });
     }

@@ -11,7 +11,8 @@ using namespace std::chrono_literals;
 TEST_CASE("awa's durations are exactly awa's") {
     CHECK(parse_awa_duration(" 14 d ") == 14 * 24h);
     CHECK(parse_awa_duration("106751d") == 106751 * 24h);
-    for (const char* bad : {"106752d", "2w", "1h30m", "1.5h", "-1d", "14D", "14", "d", ""}) CHECK_FALSE(parse_awa_duration(bad));
+    for (const char* bad : {"106752d", "2w", "1h30m", "1.5h", "-1d", "14D", "14", "d", ""})
+        CHECK_FALSE(parse_awa_duration(bad));
 }
 
 TEST_CASE("our durations and sizes are read as people write them") {

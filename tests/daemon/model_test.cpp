@@ -22,7 +22,8 @@ Duration aged(int days) { return std::chrono::days(days) + std::chrono::hours(12
 
 Decisions decisions_of(const gc::Plan& plan) {
     Decisions decisions;
-    for (gc::Index index = 0; index < plan.candidates().size(); ++index) decisions[plan.label(index).path] = token(plan[index].reason);
+    for (gc::Index index = 0; index < plan.candidates().size(); ++index)
+        decisions[plan.label(index).path] = token(plan[index].reason);
     return decisions;
 }
 
@@ -51,9 +52,11 @@ public:
         for (int count = below(3); count > 0; --count) add_restore(below(30), window);
         for (int blob = 0; blob < blob_count; ++blob) {
             const std::string hex = digest_of(blob);
-            const std::string path = fmt::format(".awa/store/blobs/blake3/{}/{}/{}", hex.substr(0, 2), hex.substr(2, 2), hex);
+            const std::string path =
+                fmt::format(".awa/store/blobs/blake3/{}/{}/{}", hex.substr(0, 2), hex.substr(2, 2), hex);
             scratch.write(path, "x");
-            decisions[scratch.path(path)] = referenced_.contains(blob) ? "blob-referenced" : unless_filtered(Kind::blob, "blob-unreachable");
+            decisions[scratch.path(path)] =
+                referenced_.contains(blob) ? "blob-referenced" : unless_filtered(Kind::blob, "blob-unreachable");
         }
     }
 
@@ -97,13 +100,15 @@ private:
     void add_run(int days, int window) {
         const std::string id = new_id();
         scratch.write(".awa/runs/entries/00/" + id + "/meta.json", run_meta(id, now_ - aged(days)));
-        decisions[scratch.path(".awa/runs/entries/00/" + id)] = days < window ? "run-too-recent" : unless_filtered(Kind::run, "run-expired");
+        decisions[scratch.path(".awa/runs/entries/00/" + id)] =
+            days < window ? "run-too-recent" : unless_filtered(Kind::run, "run-expired");
     }
 
     void add_restore(int days, int window) {
         const std::string id = new_id();
-        const std::size_t files = add_manifest(".awa/restores/" + id, "before.manifest.jsonl",
-                                               days < window ? "restore-too-recent" : unless_filtered(Kind::restore, "restore-expired"));
+        const std::size_t files =
+            add_manifest(".awa/restores/" + id, "before.manifest.jsonl",
+                         days < window ? "restore-too-recent" : unless_filtered(Kind::restore, "restore-expired"));
         scratch.write(".awa/restores/" + id + "/meta.json", restore_meta(id, now_ - aged(days), files));
     }
 
@@ -140,12 +145,13 @@ void agents_agree() {
         scratch.write(log, "");
         add(log, inner, inner < limit ? "log-too-recent" : "log-expired");
     }
-    const Options options{.all = true,
-                          .environment = {{{"HOME", scratch.path("home")},
-                                           {"TMPDIR", scratch.path("tmp")},
-                                           {"CLEVERAGENTS_CHECKPOINT_MAX", std::to_string(kept)},
-                                           {"CLEVERAGENTS_LOG_RETENTION_DAYS", std::to_string(limit)},
-                                           {"CLEVERAGENTS_CLEANUP_SANDBOX_MAX_AGE_HOURS", std::to_string(24 * limit)}}}};
+    const Options options{
+        .all = true,
+        .environment = {{{"HOME", scratch.path("home")},
+                         {"TMPDIR", scratch.path("tmp")},
+                         {"CLEVERAGENTS_CHECKPOINT_MAX", std::to_string(kept)},
+                         {"CLEVERAGENTS_LOG_RETENTION_DAYS", std::to_string(limit)},
+                         {"CLEVERAGENTS_CLEANUP_SANDBOX_MAX_AGE_HOURS", std::to_string(24 * limit)}}}};
     expect(scratch, model, [&] {
         return agents::make_target(scratch.path("project"), options, {}, [] { return std::vector<agents::Layout>(); });
     });
@@ -153,8 +159,12 @@ void agents_agree() {
 
 void rule_agrees() {
     const Scratch scratch;
-    const rules::Rule rule{.root = scratch.path(), .match = "*", .older_than = std::chrono::days(1 + below(25)),
-                           .keep_last = below(3), .max_size = 1 + below(40), .min_age = std::chrono::days(1 + below(6))};
+    const rules::Rule rule{.root = scratch.path(),
+                           .match = "*",
+                           .older_than = std::chrono::days(1 + below(25)),
+                           .keep_last = below(3),
+                           .max_size = 1 + below(40),
+                           .min_age = std::chrono::days(1 + below(6))};
     Decisions model;
     std::vector<std::pair<std::string, std::uint64_t>> may_go; // newest first
     std::uint64_t total = 0;
@@ -183,7 +193,8 @@ TEST_CASE("model: awa stores") {
     CHECK(rc::check([] {
         const AwaModel model;
         gc::Memory memory(1 << 20);
-        expect(model.scratch, model.decisions, [&] { return awa::make_target(model.scratch.path(), model.options, memory); });
+        expect(model.scratch, model.decisions,
+               [&] { return awa::make_target(model.scratch.path(), model.options, memory); });
     }));
 }
 

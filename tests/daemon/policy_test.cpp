@@ -53,7 +53,9 @@ TEST_CASE("awa: git and the filters rank differently for each kind") {
 
 TEST_CASE("sandboxes: the schedule waits five times the limit for one that is unclaimed") {
     using agents::Claim;
-    const auto judge = [](Duration age, Claim claim) { return agents::judge_sandbox(age, day, claim, gc::Trigger::schedule).reason; };
+    const auto judge = [](Duration age, Claim claim) {
+        return agents::judge_sandbox(age, day, claim, gc::Trigger::schedule).reason;
+    };
     CHECK(judge(day, Claim::finished) == sandbox_too_recent);
     CHECK(judge(2 * day, Claim::finished) == sandbox_stale);
     CHECK(judge(9 * day, Claim::unfinished) == sandbox_plan_active);

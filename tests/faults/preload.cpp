@@ -66,7 +66,9 @@ Result pass_on(bool fails, const char* call, Arguments... arguments) {
 // NOLINTBEGIN(bugprone-macro-parentheses, readability-inconsistent-declaration-parameter-name)
 #define WRAP(kind, Result, call, parameters, folder, name, ...)                                                        \
     extern "C" Result wrapped_##call parameters __asm__(#call);                                                        \
-    Result wrapped_##call parameters { return pass_on<Result>(interfere(#kind, #call, folder, name), #call, __VA_ARGS__); }
+    Result wrapped_##call parameters {                                                                                 \
+        return pass_on<Result>(interfere(#kind, #call, folder, name), #call, __VA_ARGS__);                             \
+    }
 
 WRAP(mutating, int, renameat, (int at, const char* name, int to, const char* other), at, name, at, name, to, other)
 WRAP(mutating, int, unlinkat, (int at, const char* name, int flags), at, name, at, name, flags)
@@ -80,7 +82,8 @@ WRAP(mutating, ssize_t, pwrite64, (int fd, const void* data, size_t size, off64_
 
 WRAP(reading, int, open64, (const char* name, int flags, mode_t mode), current_folder, name, name, flags, mode)
 WRAP(reading, int, openat64, (int at, const char* name, int flags, mode_t mode), at, name, at, name, flags, mode)
-WRAP(reading, int, statx, (int at, const char* name, int flags, unsigned mask, void* out), at, name, at, name, flags, mask, out)
+WRAP(reading, int, statx, (int at, const char* name, int flags, unsigned mask, void* out), at, name, at, name, flags,
+     mask, out)
 WRAP(reading, ssize_t, getdents64, (int fd, void* out, size_t size), fd, "", fd, out, size)
 WRAP(reading, ssize_t, read, (int fd, void* out, size_t size), fd, "", fd, out, size)
 WRAP(reading, ssize_t, pread64, (int fd, void* out, size_t size, off64_t at), fd, "", fd, out, size, at)

@@ -12,7 +12,8 @@ namespace {
 
 const awagc::test::Reader& chosen() {
     const auto& all = awagc::test::readers();
-    static const auto found = std::ranges::find(all, awagc::process_environment()["READER"], &awagc::test::Reader::name);
+    static const auto found =
+        std::ranges::find(all, awagc::process_environment()["READER"], &awagc::test::Reader::name);
     if (found == all.end()) throw std::invalid_argument("READER names no reader");
     return *found;
 }

@@ -43,7 +43,8 @@ bool read_plainly(const std::string& text, std::vector<awa::Digest>& blobs) {
         line.append(awa::line_padding, '\0');
         awa::ManifestLine parsed;
         if (!accepts<awa::Damage>([&] { parsed = awa::parse_manifest_line({line.data(), length}); })) return false;
-        const bool any_order = last.find("\uFFFD") != std::string::npos || parsed.path.find("\uFFFD") != std::string::npos;
+        const bool any_order =
+            last.find("\uFFFD") != std::string::npos || parsed.path.find("\uFFFD") != std::string::npos;
         if (parsed.path <= last && !any_order) return false;
         last = parsed.path;
         if (parsed.storage == awa::Storage::blob) blobs.push_back(parsed.digest);
@@ -74,9 +75,9 @@ bool feed_manifests(const std::string& input) {
 }
 
 bool feed_record(const std::string& input) {
-    return std::ranges::count_if(std::array{awa::parse_checkpoint, awa::parse_run, awa::parse_restore}, [&](auto parse) {
-               return accepts<awa::Damage>([&] { parse(input, record_id); });
-           }) > 0;
+    return std::ranges::count_if(std::array{awa::parse_checkpoint, awa::parse_run, awa::parse_restore},
+                                 [&](auto parse) { return accepts<awa::Damage>([&] { parse(input, record_id); }); }) >
+           0;
 }
 
 bool feed_lock(const std::string& input) {
@@ -99,7 +100,8 @@ bool feed_duration(const std::string& input) {
     const auto theirs = gc::parse_awa_duration(input);
     const auto ours = gc::parse_duration(input);
     require(!theirs || !ours || theirs == ours, "the two syntaxes disagree");
-    require(!ours || gc::parse_awa_duration(gc::format_duration(*ours)) == ours, "a duration does not survive printing");
+    require(!ours || gc::parse_awa_duration(gc::format_duration(*ours)) == ours,
+            "a duration does not survive printing");
     return ours || gc::parse_size(input) || parse_iso_time(input);
 }
 
@@ -125,10 +127,12 @@ const std::vector<Reader>& readers() {
     const Time time(std::chrono::years(56));
     static const std::vector<Reader> all{
         {"manifest",
-         {lines + '\f' + lines + '\f' + manifest_line("a", 1) + manifest_line("b", 4) + manifest_line("c", 3) + '\f' + lines +
-          R"({"skipped":{"path":"d","kind":"special","reason":"fifo"}})"},
+         {lines + '\f' + lines + '\f' + manifest_line("a", 1) + manifest_line("b", 4) + manifest_line("c", 3) + '\f' +
+          lines + R"({"skipped":{"path":"d","kind":"special","reason":"fifo"}})"},
          feed_manifests},
-        {"record", {checkpoint_header(record_id, time, 3), run_meta(record_id, time), restore_meta(record_id, time, 1)}, feed_record},
+        {"record",
+         {checkpoint_header(record_id, time, 3), run_meta(record_id, time), restore_meta(record_id, time, 1)},
+         feed_record},
         {"lock",
          {R"({"schema_version":1,"operation":"run","pid":7,"hostname":"h","created_at":"2026-01-01T00:00:00.5+01:00"})",
           R"({"schema_version":1,"run_id":"0123456789abcdef0123456789abcdef"})"},

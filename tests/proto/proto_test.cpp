@@ -12,7 +12,8 @@
 namespace awagc {
 
 TEST_CASE("any bytes cross the wire without loss") {
-    CHECK(rc::check([](const std::string& bytes) { RC_ASSERT(parse_json(dump_json(bytes)).get<std::string>() == bytes); }));
+    CHECK(rc::check(
+        [](const std::string& bytes) { RC_ASSERT(parse_json(dump_json(bytes)).get<std::string>() == bytes); }));
 }
 
 TEST_CASE("inert text keeps letters and escapes what a terminal would act on") {
@@ -24,7 +25,8 @@ TEST_CASE("a batch splits into its items whatever their names hold") {
     const std::string item = dump_json({{"kind", "log"}, {"path", R"(},{"kind":"x],"items":[)"}});
     const std::string line = rpc::batch_opening("candidates", {{"id", R"(,"items":[)"}}) + item + ',' + item + "]}}";
     std::vector<std::string> items;
-    rpc::each_item(rpc::as_batch(line).value_or(rpc::Batch()).items, [&](std::string_view text) { items.emplace_back(text); });
+    rpc::each_item(rpc::as_batch(line).value_or(rpc::Batch()).items,
+                   [&](std::string_view text) { items.emplace_back(text); });
     CHECK(items == std::vector{item, item});
 }
 
@@ -39,7 +41,8 @@ TEST_CASE("times compare by value, and bad ones are refused") {
 TEST_CASE("over several targets the exit code is the first of 5, 4, 1, 3, 6, 0") {
     constexpr std::array order{5, 4, 1, 3, 6, 0};
     for (std::size_t at = 1; at < order.size(); ++at) {
-        CHECK(worse(static_cast<Exit>(order.at(at)), static_cast<Exit>(order.at(at - 1))) == static_cast<Exit>(order.at(at - 1)));
+        CHECK(worse(static_cast<Exit>(order.at(at)), static_cast<Exit>(order.at(at - 1))) ==
+              static_cast<Exit>(order.at(at - 1)));
     }
 }
 
@@ -49,7 +52,14 @@ TEST_CASE("the docs and the schema have the table of reasons") {
     for (const ReasonInfo& info : all_reasons()) {
         const std::string action(token(action_of(info.reason)));
         const std::string exit = info.verdict == Verdict::damaged ? ", exit 5" : "";
-        expected_rows.insert(std::string("| `").append(info.token).append("` | ").append(action).append(exit).append(" | ").append(info.explanation).append(" |"));
+        expected_rows.insert(std::string("| `")
+                                 .append(info.token)
+                                 .append("` | ")
+                                 .append(action)
+                                 .append(exit)
+                                 .append(" | ")
+                                 .append(info.explanation)
+                                 .append(" |"));
         expected_tokens[action].emplace(info.token);
     }
     std::set<std::string> rows;

@@ -31,9 +31,10 @@ inline std::string run_meta(std::string_view id, Time time) {
 }
 
 inline std::string restore_meta(std::string_view id, Time time, std::size_t files) {
-    return fmt::format(R"({{"schema_version":1,"id":"{0}","created_at":"{1}","scan_config_hash":"blake3:{2}","manifest":)"
-                       R"({{"file":"before.manifest.jsonl","tree_hash":"blake3:{2}","record_count":{3}}}}})",
-                       id, format_rfc3339(time), digest_of(0), files);
+    return fmt::format(
+        R"({{"schema_version":1,"id":"{0}","created_at":"{1}","scan_config_hash":"blake3:{2}","manifest":)"
+        R"({{"file":"before.manifest.jsonl","tree_hash":"blake3:{2}","record_count":{3}}}}})",
+        id, format_rfc3339(time), digest_of(0), files);
 }
 
 } // namespace awagc::test

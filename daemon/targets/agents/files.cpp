@@ -81,8 +81,8 @@ void Files::plan_by_age(Kind kind, std::string_view ending, Reason too_recent, R
     const Time now = wall_clock();
     for (tree::Entry& file : files) {
         const Time time = kind == Kind::backup ? file.newest(job.trigger) : file.survey.newest_modified;
-        collection.add(std::move(file), {kind, {gc::age_at(now, time) > *limit ? expired : too_recent}, time, too_recent},
-                       plan);
+        collection.add(std::move(file),
+                       {kind, {gc::age_at(now, time) > *limit ? expired : too_recent}, time, too_recent}, plan);
     }
 }
 

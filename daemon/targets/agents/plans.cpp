@@ -39,7 +39,8 @@ void PlanBook::read(const os::Database& database) {
         const auto columns = database.columns(table);
         if (columns.empty()) continue;
         const char* state = columns.contains("processing_state") ? "processing_state" : "state";
-        auto rows = database.prepare(fmt::format("SELECT plan_id, {}, {} FROM {}", state, refs_expression(columns), table));
+        auto rows =
+            database.prepare(fmt::format("SELECT plan_id, {}, {} FROM {}", state, refs_expression(columns), table));
         while (rows.step()) {
             Plans& plans = is_finished(rows.text(1)) ? finished_ : unfinished_;
             plans.ids.insert(lower(rows.text(0)));

@@ -35,7 +35,8 @@ public:
 
     /// Notes the messages that were added since the last call.
     void catch_up() {
-        while (scan_ && scan_more()) {}
+        while (scan_ && scan_more()) {
+        }
     }
 
     void remove(const DoomedSession& session) {
@@ -66,7 +67,8 @@ class Purge {
 public:
     Purge(const std::string& path, std::span<const DoomedSession> doomed, const SessionTest& test, const os::Halt& halt)
         : database_(path, os::Database::Access::write, database_patience), test_(test),
-          messages_(database_, doomed, halt), select_(database_.prepare(std::string(select_sessions) + " WHERE rowid = ?")),
+          messages_(database_, doomed, halt),
+          select_(database_.prepare(std::string(select_sessions) + " WHERE rowid = ?")),
           delete_(database_.prepare("DELETE FROM sessions WHERE rowid = ?")) {
         database_.execute("PRAGMA cache_size = -16000"); // a spill before the commit would shut readers out early
     }

@@ -47,12 +47,14 @@ void Sandboxes::plan(const std::string& path, tree::Collection& collection, cons
         job.halt.check();
         const Time newest = sandbox.survey.newest_modified;
         gc::Ruling ruling = judge(sandbox, gc::age_at(now, newest), job.trigger);
-        collection.add(std::move(sandbox), {Kind::sandbox, std::move(ruling), newest, Reason::sandbox_too_recent}, plan);
+        collection.add(std::move(sandbox), {Kind::sandbox, std::move(ruling), newest, Reason::sandbox_too_recent},
+                       plan);
     }
 }
 
 gc::Ruling Sandboxes::judge(const tree::Entry& sandbox, Duration age, gc::Trigger trigger) {
-    if (sandbox.survey.top.type == os::FileType::symlink) return {Reason::unreadable, "a symlink, which is not followed"};
+    if (sandbox.survey.top.type == os::FileType::symlink)
+        return {Reason::unreadable, "a symlink, which is not followed"};
     if (age <= limit_) return judge_sandbox(age, limit_, Claim::none, trigger);
     // What another user's `.git` file points to is not ours to open.
     if (auto protection = tree::protection_of(sandbox); protection && protection->reason != Reason::in_use) {

@@ -11,7 +11,7 @@ public:
     /// `projects` are those whose databases are always asked; the first is the target's own.
     Sandboxes(Projects projects, Duration limit);
 
-    void plan(const std::string& path,tree::Collection& collection, const gc::Job& job, gc::Plan& plan);
+    void plan(const std::string& path, tree::Collection& collection, const gc::Job& job, gc::Plan& plan);
     /// Makes the next last look read the databases anew.
     void forget();
     std::optional<gc::Ruling> last_look(const tree::Entry& sandbox);

@@ -56,7 +56,8 @@ std::vector<DoomedSession> plan_from(const std::string& path, const SessionTest&
                                          {.id = session.id, .path = path, .message = message, .time = time});
         if (disposable(plan[index].reason)) doomed.push_back({index, session.row, std::move(session.id)});
     }
-    if (!doomed.empty() && stays_held(database, halt)) plan.block(Kind::database, Reason::database_busy, {.path = path});
+    if (!doomed.empty() && stays_held(database, halt))
+        plan.block(Kind::database, Reason::database_busy, {.path = path});
     return doomed;
 }
 

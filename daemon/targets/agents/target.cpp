@@ -96,7 +96,8 @@ private:
         /// Sessions go first: if the database turns out to be busy, nothing else has gone.
         void execute(gc::Ledger& ledger) override {
             if (!target_.doomed_sessions_.empty()) {
-                purge_sessions(target_.layout_.database(), target_.doomed_sessions_, target_.test_, job_, ledger, purged_);
+                purge_sessions(target_.layout_.database(), target_.doomed_sessions_, target_.test_, job_, ledger,
+                               purged_);
             }
             if (target_.sandboxes_) target_.sandboxes_->forget();
             if (!purged_.busy && target_.collection_) target_.collection_->execute(job_, ledger);

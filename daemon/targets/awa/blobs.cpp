@@ -14,8 +14,8 @@ template <class Folder>
 bool relist(const os::Dir& parent, std::vector<Folder>& folders) {
     auto entries = parent.list();
     const bool has_stranger = 0 < std::erase_if(entries, [](const os::DirEntry& entry) {
-        return entry.type != FileType::folder || !is_hex(entry.name, 2);
-    });
+                                  return entry.type != FileType::folder || !is_hex(entry.name, 2);
+                              });
     std::ranges::sort(entries, {}, &os::DirEntry::name);
     std::vector<Folder> listed(entries.size());
     for (std::size_t index = 0; index < entries.size(); ++index) {
@@ -99,7 +99,8 @@ std::size_t BlobTree::count() const {
 std::size_t BlobTree::bytes() const {
     constexpr std::size_t allocation_overhead = 32;
     std::size_t total = count() * sizeof(Blob);
-    for (const Shard& shard : shards) total += sizeof shard + (shard.leaves.size() * (sizeof(Leaf) + allocation_overhead));
+    for (const Shard& shard : shards)
+        total += sizeof shard + (shard.leaves.size() * (sizeof(Leaf) + allocation_overhead));
     return total;
 }
 

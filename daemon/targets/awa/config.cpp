@@ -122,8 +122,8 @@ std::vector<gc::Setting> settings_of(const Policy& policy) {
 
 std::vector<std::string> warnings_on(const Policy& policy) {
     std::vector<std::string> warnings;
-    for (const auto& [kind, configured] : {std::pair(Kind::run, policy.keep_runs_for.value),
-                                           std::pair(Kind::restore, policy.keep_restores_for.value)}) {
+    for (const auto& [kind, configured] :
+         {std::pair(Kind::run, policy.keep_runs_for.value), std::pair(Kind::restore, policy.keep_restores_for.value)}) {
         if (!policy.older_than || *policy.older_than >= configured || policy.filters(kind)) continue;
         warnings.push_back(fmt::format("--older-than shortens the {} window from {} to {}", token(kind),
                                        gc::format_duration(configured), gc::format_duration(*policy.older_than)));

@@ -21,9 +21,7 @@ int nibble(char digit) { return (digit & 15) + (9 * (digit >> 6)); }
 char digit_of(int value) { return static_cast<char>(value + (value < 10 ? '0' : 'a' - 10)); }
 
 struct DigestHash {
-    std::size_t operator()(const Digest& digest) const {
-        return hash_of(digest);
-    }
+    std::size_t operator()(const Digest& digest) const { return hash_of(digest); }
 };
 
 } // namespace

@@ -63,7 +63,7 @@ private:
             if (!goes(index++) && record.kind == Kind::run) staying_runs_.emplace(record.name, record.summary.key);
         }
         std::vector<Record*> survivors;
-        for (Index index = layout_.first_record; Record& record : seen_.facts.records) {
+        for (Index index = layout_.first_record; Record & record : seen_.facts.records) {
             const auto remove = [&] {
                 if (record.kind == Kind::run) remove_pointer(record.summary.key);
                 put(record);
@@ -113,7 +113,8 @@ private:
         }
         Index index = layout_.first_blob;
         seen_.blobs.each([&](const Blob& blob) {
-            if (goes(index) && marks.reach(blob.id) == Reach::referenced) ledger_.spared(index, Reason::blob_referenced);
+            if (goes(index) && marks.reach(blob.id) == Reach::referenced)
+                ledger_.spared(index, Reason::blob_referenced);
             ++index;
         });
     }

@@ -124,8 +124,8 @@ void ManifestReader::check_order(std::string_view path) const {
 }
 
 std::size_t ManifestReader::bytes() const {
-    return ((previous_.lines.capacity() + current_.lines.capacity()) * sizeof(KnownLine)) +
-           previous_.paths.capacity() + current_.paths.capacity();
+    return ((previous_.lines.capacity() + current_.lines.capacity()) * sizeof(KnownLine)) + previous_.paths.capacity() +
+           current_.paths.capacity();
 }
 
 std::string file_stored_as(const Digest& digest, const Source& source, const os::Halt& halt) {

@@ -9,13 +9,26 @@ static_assert(line_padding >= simdjson::SIMDJSON_PADDING);
 
 /// Positions in the lists below, which differ in the keys called first and second.
 enum Key : std::uint8_t {
-    path, kind, first, second, size, mode, mtime_ns, ctime_ns, dev, ino, nlink, omitted, symlink_target, traversal,
+    path,
+    kind,
+    first,
+    second,
+    size,
+    mode,
+    mtime_ns,
+    ctime_ns,
+    dev,
+    ino,
+    nlink,
+    omitted,
+    symlink_target,
+    traversal,
 };
 
 constexpr auto line_keys(std::string_view first_key, std::string_view second_key) {
     return std::to_array<std::string_view>({"path", "kind", first_key, second_key, "size", "mode", "mtime_ns",
-                                            "ctime_ns", "dev", "ino", "nlink", "omitted_stat_fields",
-                                            "symlink_target", "traversal"});
+                                            "ctime_ns", "dev", "ino", "nlink", "omitted_stat_fields", "symlink_target",
+                                            "traversal"});
 }
 
 constexpr auto entry_keys = line_keys("content_hash", "content_storage");

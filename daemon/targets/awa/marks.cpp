@@ -35,7 +35,8 @@ std::string Marks::problem_with(const Record& record) {
     const char* name = record.manifest_name();
     if (!manifest.damage.empty()) return fmt::format("{}: {}", name, manifest.damage);
     if (manifest.lines != record.summary.record_count) {
-        return fmt::format("{} has {} lines, but record_count is {}", name, manifest.lines, record.summary.record_count);
+        return fmt::format("{} has {} lines, but record_count is {}", name, manifest.lines,
+                           record.summary.record_count);
     }
     if (record.kind == Kind::checkpoint && manifest.blobs.size() != record.summary.blob_count) {
         return fmt::format("{} stores {} files as blobs, but stats.blobs is {}", name, manifest.blobs.size(),

@@ -62,7 +62,8 @@ private:
             const Reason reason = record.kind == Kind::checkpoint ? judge_checkpoint(policy_, moment_, rank++, time)
                                   : record.kind == Kind::run      ? judge_run(policy_, moment_, time)
                                                                   : judge_restore(policy_, moment_, time);
-            const auto index = add(record, record.kind, reason, record.summary.bytes, {.id = record.name, .time = time});
+            const auto index =
+                add(record, record.kind, reason, record.summary.bytes, {.id = record.name, .time = time});
             if (record.holds_blobs() && !disposable(plan_[index].reason)) staying.push_back(&record);
         }
         return staying;

@@ -67,7 +67,8 @@ void read_key(const TomlNode& node, const std::string& home, Rule& rule) {
         setting.governs = {entry_within_keep_last};
     } else if (node.key == "max_size") {
         rule.max_size = gc::parse_size(node.text);
-        if (rule.max_size.value_or(0) == 0) node.reject(R"(max_size must be above zero and have a unit, as in "10GiB")");
+        if (rule.max_size.value_or(0) == 0)
+            node.reject(R"(max_size must be above zero and have a unit, as in "10GiB")");
         setting.keeps = static_cast<std::int64_t>(rule.max_size.value_or(0));
         setting.governs = {entry_over_budget, entry_too_recent};
     } else {
@@ -84,7 +85,8 @@ Rule read_rule(const TomlNode& table, const std::string& home) {
     if (!rule.older_than && !rule.max_size) table.reject("the rule " + rule.name + " needs older_than or max_size");
 
     // Enrolment must notice a limit that appears or goes, so each is listed even when it is not given.
-    const auto unless_given = [&](const char* name, const char* value, std::int64_t keeps, std::vector<Reason> governs) {
+    const auto unless_given = [&](const char* name, const char* value, std::int64_t keeps,
+                                  std::vector<Reason> governs) {
         if (std::ranges::find(rule.settings, name, &gc::Setting::name) != rule.settings.end()) return;
         rule.settings.push_back({name, value, "default", Role::retention, keeps, std::move(governs)});
     };

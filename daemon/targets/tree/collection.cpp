@@ -30,7 +30,8 @@ std::optional<gc::Ruling> protection_of(const Entry& entry) {
     if (entry.survey.has_foreign_owner && !entry.survey.has_mount) return gc::Ruling{.reason = Reason::foreign_owner};
     if (auto obstacle = gc::obstacle_in(entry.survey)) return obstacle;
     if (!entry.holder) return std::nullopt;
-    return gc::Ruling{Reason::in_use, fmt::format("in use by {} (pid {})", os::process_name(*entry.holder), *entry.holder)};
+    return gc::Ruling{Reason::in_use,
+                      fmt::format("in use by {} (pid {})", os::process_name(*entry.holder), *entry.holder)};
 }
 
 std::optional<Entry> Collection::look(const os::Dir& base, const os::Dir& parent, std::string relative,
