@@ -17,7 +17,7 @@ struct Answer {
     std::map<std::size_t, Batches> candidates;
 };
 
-void stream(std::string_view method, const Json& params, std::string_view items) {
+void print_batch(std::string_view method, const Json& params, std::string_view items) {
     Json head{{"event", method == "deleted" ? "deleted" : "candidate"}};
     head.update(params);
     head.erase("id");
@@ -38,7 +38,7 @@ Answer fetch(const Invocation& invocation, Output output, std::string_view metho
     Answer answer;
     answer.result = link.call(method, params, [&](std::string_view name, const Json& about, std::string_view items) {
         if (name == "progress") return show_progress(about.value("phase", ""), about.at("done"), about.at("total"));
-        if (output == Output::stream) return stream(name, about, items);
+        if (output == Output::stream) return print_batch(name, about, items);
         answer.candidates[about.at("target")].emplace_back(items);
     });
     return answer;

@@ -21,17 +21,17 @@ constexpr bool uses_launchd = true;
 constexpr bool uses_launchd = false;
 #endif
 
-using Command = std::vector<std::string>;
+using Argv = std::vector<std::string>;
 
 /// What differs between the two managers.
 struct Manager {
     /// Path and text.
     std::vector<std::pair<std::string, std::string>> files;
-    Command probe;
-    std::vector<Command> enable;
-    Command start;
-    Command disable;
-    Command forget;
+    Argv probe;
+    std::vector<Argv> enable;
+    Argv start;
+    Argv disable;
+    Argv forget;
 };
 
 std::string replaced(std::string_view text, std::initializer_list<std::pair<std::string_view, std::string>> changes) {
@@ -91,7 +91,7 @@ Manager launchd(const Locations& at) {
 Manager manager_for(const Locations& at) { return uses_launchd ? launchd(at) : systemd(at); }
 
 /// Returns what went wrong, or nothing.
-std::string attempt(const Command& command) {
+std::string attempt(const Argv& command) {
     try {
         const Finished finished = run_program(command, process_environment(), std::chrono::seconds(30));
         return finished.succeeded ? "" : fmt::format("`{}` failed: {}", fmt::join(command, " "), trim(finished.errors));
@@ -115,7 +115,7 @@ void set_up(const Manager& manager) {
         if (!file) throw SystemFailure(errno, "write", path);
         write_all(file.get(), text, path);
     }
-    for (const Command& command : manager.enable) {
+    for (const Argv& command : manager.enable) {
         if (const std::string problem = attempt(command); !problem.empty()) throw Failure(Exit::failed, problem);
     }
 }

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <unistd.h>
 
-extern char** environ; // NOLINT(readability-redundant-declaration): macOS declares it in no header
+#ifdef __APPLE__
+extern "C" char** environ;
+#endif
 
 namespace awagc {
 

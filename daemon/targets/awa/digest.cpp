@@ -20,10 +20,6 @@ int nibble(char digit) { return (digit & 15) + (9 * (digit >> 6)); }
 
 char digit_of(int value) { return static_cast<char>(value + (value < 10 ? '0' : 'a' - 10)); }
 
-struct DigestHash {
-    std::size_t operator()(const Digest& digest) const { return hash_of(digest); }
-};
-
 } // namespace
 
 bool is_hex(std::string_view text, std::size_t length) {
@@ -66,6 +62,9 @@ std::size_t hash_of(const Digest& digest) {
 
 /// Several maps, so that threads seldom wait for one another.
 struct DigestTable::Parts {
+    struct DigestHash {
+        std::size_t operator()(const Digest& digest) const { return hash_of(digest); }
+    };
     struct alignas(64) Part {
         std::mutex mutex;
         tsl::robin_map<Digest, DigestId, DigestHash> numbers;
