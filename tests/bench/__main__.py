@@ -100,8 +100,8 @@ def growth(user, meter):
             os.sync()
             figures.append((meter.first(flags, runs=5, cwd=root), meter.ours(flags, cwd=root), meter.megabytes()))
             user.tool("rm", "-rf", root)
-        for what, unit, at_base, grown in zip(("first plan", "plan again", "peak memory"), ("ms", "ms", "MB"), *figures):
-            row(f"{10 * base:,} {name}: {what}", grown, at_base, "a tenth", target=10, unit=unit)
+        for what, unit, tenth, grown in zip(("first plan", "plan again", "peak memory"), ("ms", "ms", "MB"), *figures):
+            row(f"{10 * base:,} {name}: {what}", grown, tenth, "a tenth", target=10, unit=unit)
 
 
 def writers(user, meter):

@@ -35,7 +35,8 @@ class Meter:
         return self.awa and self.time(f"{self.awa} {arguments}", runs, **options)
 
     def floor(self, worktree, keep_last=100):
-        manifests = " ".join(f".awa/checkpoints/{path.name}/manifest.jsonl" for path in worktree.checkpoints[-keep_last:])
+        kept = worktree.checkpoints[-keep_last:]
+        manifests = " ".join(f".awa/checkpoints/{path.name}/manifest.jsonl" for path in kept)
         return self.shell(f"cat {manifests} >/dev/null; find .awa/store/blobs -type f -printf '%s\\n' >/dev/null",
                           cwd=worktree.store.root)
 

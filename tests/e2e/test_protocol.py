@@ -13,7 +13,7 @@ def test_traffic_fits_the_schema(user, store, agents, faults, source):
     checkpoints = store.history(3)
     agents.sandbox("p-1", 9 * DAY)
     agents.session("old", 90 * DAY)
-    user.run("start", env=faults.env("mutating", 1, "sleep 0.2", store.path / "checkpoints"))  # long enough for progress
+    user.run("start", env=faults.env("mutating", 1, "sleep 0.2", store.path / "checkpoints"))  # time for progress
     daemon, here = user.connect(), {"root": str(user.project), "env": user.env}
     requests = [("subscribe", {}), ("watch", {}), ("add", here), ("plan", {**here, "all": True}), ("policy", here),
                 ("usage", here), ("why", {**here, "item": checkpoints[0].name}),
@@ -25,11 +25,12 @@ def test_traffic_fits_the_schema(user, store, agents, faults, source):
         daemon.call("plan")
     for method, params in requests:
         jsonschema.validate({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}, schema)
-        jsonschema.validate(daemon.call(method, **params), {"$defs": schema["$defs"], "$ref": f"#/$defs/{method}_result"})
+        result = daemon.call(method, **params)
+        jsonschema.validate(result, {"$defs": schema["$defs"], "$ref": f"#/$defs/{method}_result"})
     validator = jsonschema.Draft202012Validator(schema)
     for message in daemon.received:
         validator.validate(message)
-    assert {message.get("method") for message in daemon.received} == {None, "candidates", "deleted", "progress", "event"}
+    assert {line.get("method") for line in daemon.received} == {None, "candidates", "deleted", "progress", "event"}
 
     batch = next(message for message in daemon.received if message.get("method") == "deleted")
     batch["params"]["items"][0]["reason"] = "checkpoint-latest"
@@ -47,5 +48,6 @@ def test_the_docs_name_every_command_and_flag(user, source):
     page = (source / "docs/commands.md").read_text()
     commands = re.findall(r"^  ([a-z]+)  ", user.run("--help").stdout, re.M)
     flags = {flag for command in commands for flag in re.findall(r"--[a-z-]+", user.run(command, "--help").stdout)}
-    assert len(commands) == 15 and [name for name in (*commands, *flags) if not re.search(rf"[` \[]{name}\b", page)] == []
+    assert len(commands) == 15
+    assert [name for name in (*commands, *flags) if not re.search(rf"[` \[]{name}\b", page)] == []
     assert user.run("--version").stdout.startswith("awagc-client 0.")

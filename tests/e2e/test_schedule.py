@@ -36,7 +36,7 @@ def test_enrolled_projects_are_swept_and_remembered(user, events):
 
     user.run("stop")
     sweeps = user.data("history")["sweeps"]
-    assert {(sweep["by"], sweep["records"][0]["id"]) for sweep in sweeps} == {("schedule", run.name) for run in runs[:2]}
+    assert {(row["by"], row["records"][0]["id"]) for row in sweeps} == {("schedule", run.name) for run in runs[:2]}
     assert {target["root"] for target in user.data("status")["targets"] if target["swept_at"]} == enrolled
     user.run("remove", cwd=stores[0].root)
     user.run("stop")

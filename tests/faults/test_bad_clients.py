@@ -72,7 +72,7 @@ def test_another_user_is_refused_even_where_modes_would_admit_them(user):
     assert (user.socket.stat().st_mode & 0o777, user.socket.parent.stat().st_mode & 0o777) == (0o600, 0o700)
     for path in (user.runtime, user.socket.parent, user.socket):
         path.chmod(0o777)
-    script = "import socket, sys; s = socket.socket(socket.AF_UNIX); s.connect(sys.argv[1]); print(s.recv(999).decode())"
+    script = "import socket as S, sys; s = S.socket(S.AF_UNIX); s.connect(sys.argv[1]); print(s.recv(999).decode())"
     reply = user.tool(sys.executable, "-c", script, user.socket, cwd="/", user=NOBODY).stdout
     assert "another user" in json.loads(reply)["error"]["message"]
     with contextlib.closing(Connection(user.socket)) as owner:

@@ -41,7 +41,8 @@ class AgentsWorld(TreeWorld):
 
     def __init__(self, user):
         self.agents = agents = Agents(user.project, user.temp)
-        write(user.project / "config.local.toml", "[sandbox.checkpoint]\nmax-per-plan = 3\n[core.log]\nretention-days = 90")
+        write(user.project / "config.local.toml",
+              "[sandbox.checkpoint]\nmax-per-plan = 3\n[core.log]\nretention-days = 90")
         agents.plan("live", "queued")
         user.git("init", "--template=")
         user.git("commit", "--allow-empty", "-m", "start")

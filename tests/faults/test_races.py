@@ -20,8 +20,8 @@ IN_OWN_NAMESPACE = ("unshare", "--pid", "--kill-child", "sh", "-c",
 def test_sweeps_against_writers_and_a_second_collector(user, store, source, soak, tally):
     store.configure("[gc]\nkeep_last_checkpoints = 2")
     isolated = IN_OWN_NAMESPACE if user.tool(*IN_OWN_NAMESPACE, "true", code=None).returncode == 0 else ()
-    writers = [user.start(*prefix, sys.executable, "-B", "-m", "support.writer", user.project, name, cwd=source / "tests",
-                          stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    writers = [user.start(*prefix, sys.executable, "-B", "-m", "support.writer", user.project, name,
+                          cwd=source / "tests", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
                for name, prefix in (("one", ()), ("two", ()), ("three", isolated))]
     done = threading.Event()
 
@@ -77,7 +77,7 @@ class Changes:
             self.add_checkpoint()
 
     def add_checkpoint(self):
-        files = {f"file{number}": str(self.dice.randrange(3) + number) for number in range(9) if self.dice.random() < 0.9}
+        files = {f"file{n}": str(self.dice.randrange(3) + n) for n in range(9) if self.dice.random() < 0.9}
         self.store.checkpoint(files, age=self.dice.randrange(DAY))
 
     def add_run_and_restore(self):
