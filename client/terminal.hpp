@@ -7,7 +7,7 @@
 
 namespace awagc::client {
 
-enum class Tone : std::uint8_t { plain, bold = 1, dim = 2, red = 31, green = 32, yellow = 33 };
+enum class Tone : std::uint8_t { plain = 0, bold = 1, dim = 2, red = 31, green = 32, yellow = 33 };
 
 /// Standard output or error, buffered. It prints what it is given: make users' text `inert` first.
 class Terminal {

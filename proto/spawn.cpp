@@ -45,16 +45,17 @@ pid_t spawn(const std::vector<std::string>& command, const Environment& environm
         ++number;
     }
     posix_spawn_file_actions_addchdir_np(&actions, "/");
-    short flags = POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK;
 #ifdef __APPLE__
-    flags |= POSIX_SPAWN_CLOEXEC_DEFAULT;
+    constexpr short close_others = POSIX_SPAWN_CLOEXEC_DEFAULT;
 #else
+    constexpr short close_others = 0;
     posix_spawn_file_actions_addclosefrom_np(&actions, number);
 #endif
 
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, flags);
+    posix_spawnattr_setflags(&attributes,
+                             POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK | close_others);
     sigset_t signals;
     sigemptyset(&signals);
     posix_spawnattr_setsigmask(&attributes, &signals);

@@ -27,7 +27,7 @@ std::optional<WrittenTime> parse_iso_time(std::string_view text) {
     std::string format = std::string("%F") + text[date_length] + "%T";
     if (!zone.empty()) format += zone == "Z" ? "Z" : zone.find(':') == std::string_view::npos ? "%z" : "%Ez";
 
-    thread_local std::istringstream stream; // making a stream costs more than reading a time from it
+    static thread_local std::istringstream stream; // making a stream costs more than reading a time from it
     stream.clear();
     stream.str(std::string(text));
     date::fields<Duration> fields;

@@ -19,7 +19,7 @@ Time time_from_epoch(std::int64_t seconds, std::int64_t nanoseconds = 0);
 /// An ISO 8601 date and time, as written.
 struct WrittenTime {
     Time time; ///< As if in UTC when there is no offset.
-    bool has_offset;
+    bool has_offset = false;
 };
 
 /// Reads `2026-04-09T20:59:06`, with `T` or a space, and with or without decimals and an offset.

@@ -33,7 +33,7 @@ Outcome dry_run(Target& target, const Job& job) { return report(look(target, job
 Outcome sweep(Target& target, const Job& job) {
     std::optional<Plan> rehearsal;
     if (job.scheduled() || target.rehearses()) rehearsal = look(target, job);
-    if (job.scheduled() && !has_work(*rehearsal)) return report(std::move(*rehearsal), job);
+    if (rehearsal && job.scheduled() && !has_work(*rehearsal)) return report(std::move(*rehearsal), job);
     const bool was_clear = rehearsal && !rehearsal->blocked();
 
     std::optional<Ledger> ledger;

@@ -69,7 +69,7 @@ private:
         levels_.pop_back();
         above_ = parent_of(above_);
         Level& level = levels_.back();
-        if (levels_.size() > 1 && !level.folder) level.folder = done.folder.value().parent(level.id);
+        if (levels_.size() > 1 && !level.folder && done.folder) level.folder = done.folder->parent(level.id);
     }
 
     const Dir& top_;

@@ -30,7 +30,8 @@ void Connection::wind_down() {
 }
 
 void Connection::send_event(const std::string& line) {
-    if ((event_bytes_ += line.size()) > event_backlog_limit) return close();
+    event_bytes_ += line.size();
+    if (event_bytes_ > event_backlog_limit) return close();
     enqueue([this, line](std::string& out) {
         out += line;
         event_bytes_ -= line.size();

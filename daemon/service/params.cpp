@@ -63,7 +63,8 @@ std::optional<Environment> Params::environment() {
     const auto is_text = [](const Json& member) {
         return member.is_string() && member.get_ref<const std::string&>().find('\0') == std::string::npos;
     };
-    if (!value->is_object() || !std::all_of(value->begin(), value->end(), is_text)) {
+    if (!value->is_object() ||
+        !std::ranges::all_of(value->get_ref<const Json::object_t&>(), is_text, &Json::object_t::value_type::second)) {
         reject("env", "an object of strings");
     }
     return for_request(value->get<Environment>());

@@ -41,7 +41,7 @@ public:
 
 private:
     struct Row {
-        Duration last_run;
+        Duration last_run{};
         int blocked_runs = 0;
     };
     [[nodiscard]] Duration due(const Row& row) const;

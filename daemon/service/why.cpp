@@ -6,7 +6,7 @@
 #include "proto/paths.hpp"
 #include "proto/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace awagc::service {
 namespace {
@@ -128,9 +128,8 @@ Json why(Context& context, const Call& call) {
     }
     if (names.empty()) throw Failure(Exit::not_found, "no candidate has the id or path " + text + caveats);
     if (names.size() == 1) return answer;
-    std::string message = text + " fits more than one candidate; give more of it. Among them";
-    for (const std::string& name : names) message += (&name == &names.front() ? ": " : ", ") + name;
-    throw Failure(Exit::usage, message);
+    throw Failure(Exit::usage, fmt::format("{} fits more than one candidate; give more of it. Among them: {}", text,
+                                           fmt::join(names, ", ")));
 }
 
 } // namespace awagc::service

@@ -20,7 +20,7 @@ Session session_from(const os::Statement& row);
 
 /// The one test of a session, for the plan and again in the transaction that deletes it.
 struct SessionTest {
-    Duration limit;
+    Duration limit{};
     os::Zone zone;
     /// The plans in the user's other databases, read when a session first needs them.
     std::shared_future<PlanBook> elsewhere;

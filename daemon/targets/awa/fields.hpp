@@ -39,7 +39,7 @@ public:
 
 private:
     template <class T>
-    T as(std::string_view wanted) const {
+    [[nodiscard]] T as(std::string_view wanted) const {
         T result{};
         if (!value_ || value_->get(result) != simdjson::SUCCESS) reject(wanted);
         return result;
@@ -70,7 +70,7 @@ public:
     }
 
     /// By position in the keys.
-    Field at(std::size_t position) const { return {keys_[position], values_[position]}; }
+    [[nodiscard]] Field at(std::size_t position) const { return {keys_[position], values_[position]}; }
     Field operator[](std::string_view key) const {
         return at(static_cast<std::size_t>(std::ranges::find(keys_, key) - keys_.begin()));
     }

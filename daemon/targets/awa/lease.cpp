@@ -13,7 +13,7 @@ namespace awagc::awa {
 Lease::Lease(os::Dir locks, Duration timeout, const os::Halt& job_halt)
     : locks_(std::move(locks)), halt_(&job_halt), file_(os::open_lock_file(locks_, "gc.lock")) {
     const std::string path = locks_.path_of("gc.lock");
-    const os::Stamp quiet = locks_.stat();
+    const os::Stamp quiet = locks_.stat().stamp();
     if (!os::lock_within(file_.get(), path, timeout, job_halt)) {
         throw Failure(Exit::lease_timeout, "another collector has held " + path + " for longer than locks.timeout (" +
                                                gc::format_duration(timeout) + "); try again when it is done");

@@ -17,7 +17,7 @@ public:
     [[nodiscard]] Reach reach(DigestId blob) const { return reach_[blob]; }
 
 private:
-    std::string problem_with(const Record& record);
+    static std::string problem_with(const Record& record);
     std::string missing_blob(const Record& record);
 
     const os::Dir& store_;

@@ -94,7 +94,8 @@ Rule read_rule(const TomlNode& table, const std::string& home) {
     unless_given("max_size", "none", INT64_MAX, {});
     unless_given("keep_last", "0", 0, {});
     unless_given("min_age", "1h", rule.min_age.count(), {entry_too_recent});
-    std::ranges::stable_sort(rule.settings, std::greater(), &gc::Setting::role);
+    std::ranges::sort(rule.settings, std::greater(),
+                      [](const gc::Setting& one) { return std::tie(one.role, one.name); });
     return rule;
 }
 

@@ -108,6 +108,7 @@ public:
             return std::tie(dated.second->survey.newest_modified, dated.second->relative);
         });
         std::vector<EntryFacts> facts;
+        facts.reserve(entries.size());
         const Time now = wall_clock();
         for (const auto& [time, entry] : newest_first) facts.push_back({gc::age_at(now, time), entry->survey.bytes});
 

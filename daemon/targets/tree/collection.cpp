@@ -73,7 +73,7 @@ std::vector<Entry> Collection::gather(os::Dir base, Kind kind, const std::functi
     const unsigned threads = os::threads_for(entries.size(), 1);
     std::vector<os::LastFolder> parents(threads);
     job.for_each("scanning", entries.size(), threads, [&](std::size_t index, unsigned thread) {
-        std::string& relative = found.taken[index];
+        const std::string& relative = found.taken[index];
         try {
             const auto& parent = parents[thread].open(top, parent_of(relative));
             auto entry = parent ? look(top, *parent, relative, job.halt) : std::nullopt;
@@ -150,7 +150,7 @@ void Collection::move_to_trash(const os::Dir& parent, const Entry& entry) {
             trash_.push_back({.base = entry.base, .relative = join(parent_of(entry.relative), trash)});
             return;
         }
-        parent.rename(trash, parent, name);
+        parent.rename(trash, parent, name); // NOLINT(readability-suspicious-call-argument): back again
     }
     throw Failure(Exit::failed, entry.path() + " was replaced after it was judged");
 }

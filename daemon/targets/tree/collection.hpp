@@ -48,11 +48,11 @@ public:
                               const gc::Job& job, gc::Plan& plan);
 
     struct Judgement {
-        Kind kind;
+        Kind kind{};
         gc::Ruling ruling;
         Time time;
         /// Its reason if the last look finds that it has changed.
-        Reason once_changed;
+        Reason once_changed{};
     };
     /// Adds a candidate. A protection overrules a ruling that it may go.
     void add(Entry entry, Judgement judgement, gc::Plan& plan);

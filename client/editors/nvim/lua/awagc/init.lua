@@ -85,7 +85,7 @@ local function describe(result)
   for _, target in ipairs(result.targets) do
     table.insert(lines, target.type .. " " .. target.root .. (target.error and ": " .. target.error or ""))
     for _, row in ipairs(target.reasons or {}) do
-      table.insert(lines, string.format("  %-8s %-28s %8d %11s", row.action, row.reason, row.count, size(row.disk_bytes)))
+      table.insert(lines, ("  %-8s %-28s %8d %11s"):format(row.action, row.reason, row.count, size(row.disk_bytes)))
     end
     vim.list_extend(lines, target.warnings or {})
   end
