@@ -23,6 +23,7 @@ std::optional<Build> build_of(const std::string& program) {
 std::string format_lease_note(const LeaseNote& note) {
     return dump_json({{"pid", note.pid},
                       {"socket", note.socket},
+                      {"config", note.config},
                       {"program", note.program},
                       {"program_inode", note.build.inode},
                       {"program_modified_ms", note.build.modified},
@@ -37,7 +38,7 @@ std::optional<LeaseNote> read_lease_note(const std::string& path) {
         const Json note = parse_json(read_all(file.get(), path));
         return LeaseNote{.pid = note.at("pid"),
                          .socket = note.at("socket"),
-                         .program = note.at("program"),
+                         .config = note.at("config"), .program = note.at("program"),
                          .build = {.inode = note.at("program_inode"), .modified = note.at("program_modified_ms")},
                          .schedule = note.at("schedule")};
     } catch (const std::exception&) {

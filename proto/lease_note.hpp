@@ -19,6 +19,7 @@ std::optional<Build> build_of(const std::string& program);
 struct LeaseNote {
     int pid = 0;
     std::string socket;
+    std::string config;
     std::string program;
     Build build;
     /// Its `--schedule`, which must outlast an upgrade.

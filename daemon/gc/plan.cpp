@@ -32,6 +32,7 @@ Index Plan::add_blob(const Candidate& candidate) {
 void Plan::spare(Index index, Reason reason, std::string message) {
     Candidate& candidate = candidates_[index];
     candidate.reason = reason;
+    busy_ |= about(reason).verdict == Verdict::busy;
     if (candidate.kind != Kind::blob) labels_[candidate.label].message = std::move(message);
 }
 

@@ -31,16 +31,19 @@ Outcome report(Plan plan, const Job& job) {
 Outcome dry_run(Target& target, const Job& job) { return report(look(target, job), job); }
 
 Outcome sweep(Target& target, const Job& job) {
+    target.recover();
     std::optional<Plan> rehearsal;
     if (job.scheduled() || target.rehearses()) rehearsal = look(target, job);
     if (rehearsal && job.scheduled() && !has_work(*rehearsal)) return report(std::move(*rehearsal), job);
     const bool was_clear = rehearsal && !rehearsal->blocked();
 
     std::optional<Ledger> ledger;
+    bool began = false;
     auto guard = target.guard(job);
     os::Cause stopped = until_halted([&] {
         ledger.emplace(guard->decide(), job.listener);
-        if (!ledger->plan().blocked()) guard->execute(*ledger);
+        began = !ledger->plan().blocked();
+        if (began) guard->execute(*ledger);
     });
     const Duration held = guard->held();
     guard.reset();
@@ -60,7 +63,7 @@ Outcome sweep(Target& target, const Job& job) {
     outcome.stopped = stopped;
     outcome.lease_held = held;
     outcome.lock_suppressed = was_clear && outcome.plan->busy();
-    if (stopped == os::Cause::none) outcome.remaining = 0;
+    if (stopped == os::Cause::none && !(began && outcome.plan->blocked())) outcome.remaining = 0;
     return outcome;
 }
 

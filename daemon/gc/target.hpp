@@ -38,6 +38,8 @@ public:
     /// Releases the space of what the guard took out, and of what earlier sweeps left.
     virtual void free_trash(const Job& job, Ledger& ledger) = 0;
 
+    /// Undoes what a killed sweep left half done, where that would block this one.
+    virtual void recover() {}
     /// Whether a plan just before the guard is taken shortens the time that it is held.
     [[nodiscard]] virtual bool rehearses() const { return false; }
     /// Why the schedule must not sweep this target, or nothing.

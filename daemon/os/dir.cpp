@@ -84,6 +84,15 @@ std::optional<Dir> Dir::descend(std::string_view relative) const {
     return reached;
 }
 
+std::optional<Dir> Dir::descend_within(std::string_view relative) const {
+    if (relative.empty()) return child(".");
+    const std::size_t slash = relative.find('/');
+    auto next = child(std::string(relative.substr(0, slash)));
+    if (next && next->stat().leaves(stat().id.device)) throw MountInTheWay(next->path());
+    if (next && slash != std::string_view::npos) return next->descend_within(relative.substr(slash + 1));
+    return next;
+}
+
 Dir Dir::parent(FileId expected) const {
     Fd fd(::openat(fd_.get(), "..", folder_flags));
     if (!fd) throw SystemFailure(errno, "open the folder above", path_);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "daemon/os/file.hpp"
+#include "proto/failure.hpp"
 #include "proto/paths.hpp"
 
 #include <vector>
@@ -10,6 +11,11 @@ namespace awagc::os {
 struct DirEntry {
     std::string name;
     FileType type; ///< Never `unknown`.
+};
+
+class MountInTheWay : public Failure {
+public:
+    explicit MountInTheWay(const std::string& path) : Failure(Exit::failed, path + " is a mount, and is left alone") {}
 };
 
 /// An open folder. Names are resolved relative to its descriptor, and never through a symlink.
@@ -27,6 +33,8 @@ public:
     [[nodiscard]] std::optional<Dir> child(const std::string& name) const;
     /// `child` for each part of a relative path; an empty one opens this folder anew.
     [[nodiscard]] std::optional<Dir> descend(std::string_view relative) const;
+    /// The same, but throws `MountInTheWay` rather than leave this folder's mount.
+    [[nodiscard]] std::optional<Dir> descend_within(std::string_view relative) const;
     /// The folder above, which must still be `expected`.
     [[nodiscard]] Dir parent(FileId expected) const;
     /// For one thread at a time, unlike the rest.

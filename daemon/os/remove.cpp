@@ -5,10 +5,6 @@
 namespace awagc::os {
 namespace {
 
-Failure mount_in_the_way(const std::string& path) {
-    return {Exit::failed, path + " is a mount, and is left alone; unmount it and sweep again"};
-}
-
 class Remover final : public Visitor {
 public:
     Step visit(const Place& place) override {
@@ -19,7 +15,7 @@ public:
 
     void entered(const Dir& folder, const Stat& stat) override { folder.make_writable(stat); }
     void left(const Place& place) override { place.folder.remove_folder(place.entry.name); }
-    void found_mount(const Place& place) override { throw mount_in_the_way(place.folder.path_of(place.entry.name)); }
+    void found_mount(const Place& place) override { throw MountInTheWay(place.folder.path_of(place.entry.name)); }
 
     void failed(const Place& /*place*/, const Failure& failure) override {
         if (first_error_.empty()) first_error_ = failure.what();
@@ -39,7 +35,7 @@ void remove_tree(const Dir& parent, const DirEntry& entry, const Halt& halt) {
     if (entry.type != FileType::folder) return parent.unlink(entry.name);
     if (const auto folder = parent.child(entry.name)) {
         const Stat stat = folder->stat();
-        if (stat.leaves(parent.stat().id.device)) throw mount_in_the_way(folder->path());
+        if (stat.leaves(parent.stat().id.device)) throw MountInTheWay(folder->path());
         folder->make_writable(stat);
         Remover remover;
         walk(*folder, remover, halt);

@@ -39,8 +39,10 @@ std::string immutable_uri(std::string_view path) {
 
 bool SqlFailure::busy() const {
     const int primary = code_ & 0xff;
-    return primary == SQLITE_BUSY || primary == SQLITE_LOCKED || code_ == SQLITE_READONLY_ROLLBACK;
+    return primary == SQLITE_BUSY || primary == SQLITE_LOCKED || needs_rollback();
 }
+
+bool SqlFailure::needs_rollback() const { return code_ == SQLITE_READONLY_ROLLBACK; }
 
 bool SqlFailure::misfit() const { return (code_ & 0xff) == SQLITE_ERROR; }
 

@@ -16,6 +16,8 @@ public:
     SqlFailure(int code, const std::string& message) : Failure(Exit::failed, message), code_(code) {}
     /// Another process holds the database, or died while it did and has yet to clean up.
     [[nodiscard]] bool busy() const;
+    /// The second of those, met by a connection that may not write.
+    [[nodiscard]] bool needs_rollback() const;
     /// The statement does not fit the schema.
     [[nodiscard]] bool misfit() const;
 

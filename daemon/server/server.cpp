@@ -40,7 +40,12 @@ public:
         await_signal();
         became_quiet();
         setup_.notify("READY=1");
-        io_.run();
+        try {
+            io_.run();
+        } catch (const std::exception& problem) {
+            spdlog::critical("{}", problem.what());
+            std::_Exit(1); // unwinding would wait for jobs that nobody can stop any more
+        }
     }
 
     service::Context& context() override { return context_; }
@@ -50,10 +55,15 @@ public:
     void start_job(std::function<void()> work) override {
         if (threads_.size() == job_thread_limit) return waiting_.push_back(std::move(work));
         const auto slot = threads_.emplace(threads_.end());
-        *slot = std::thread([this, slot, work = std::move(work)] {
-            work();
-            post([this, slot] { job_ended(slot); });
-        });
+        try {
+            *slot = std::thread([this, slot, work] {
+                work();
+                post([this, slot] { job_ended(slot); });
+            });
+        } catch (const std::system_error&) { // at the limit of threads, a late answer is better than none
+            threads_.erase(slot);
+            threads_.empty() ? work() : waiting_.push_back(std::move(work));
+        }
     }
 
     void stop() override {
@@ -128,9 +138,8 @@ private:
     void job_ended(std::list<std::thread>::iterator slot) {
         slot->join();
         threads_.erase(slot);
-        if (waiting_.empty()) return became_quiet();
-        start_job(std::move(waiting_.front()));
-        waiting_.pop_front();
+        for (auto& work : std::exchange(waiting_, {})) start_job(std::move(work));
+        became_quiet();
     }
 
     /// Called whenever a job or a connection ends.

@@ -46,6 +46,7 @@ Json Context::describe(const Address& address) const {
     const auto enrolment = roster.enrolment(address.key());
     Json target = address.json();
     target["enrolled"] = enrolment.has_value();
+    if (enrolment) target["flags"] = enrolment->flags();
     target["schedule"] = token(enrolment ? schedule_of(*enrolment) : Schedule::manual);
     target["next_run_at"] = time_json(timetable.due_at(address.key(), Instant::now()));
     target.update(roster.standing(address.key()).json());

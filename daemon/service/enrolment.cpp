@@ -24,10 +24,21 @@ std::string Enrolment::tightened_by(const std::vector<Setting>& settings) const 
         if (then == policy.end()) continue;
         if ((now.role == Setting::Role::retention && now.keeps < then->keeps) ||
             (now.role == Setting::Role::scope && now.value != then->value)) {
-            return fmt::format("{} is {} ({}), but was {} at enrolment", now.name, now.value, now.source, then->value);
+            return fmt::format("{} is {} ({}), but was {}", now.name, now.value, now.source, then->value);
         }
     }
     return {};
+}
+
+bool Enrolment::raise(const std::vector<Setting>& settings) {
+    bool changed = false;
+    for (const Setting& now : settings) {
+        const auto then = std::ranges::find(policy, now.name, &Setting::name);
+        if (then == policy.end() || now.keeps <= then->keeps) continue;
+        *then = now;
+        changed = true;
+    }
+    return changed;
 }
 
 bool Enrolment::lengthen(const Environment& environment, const std::vector<Setting>& settings) {

@@ -11,6 +11,8 @@ struct Enrolment : Chosen {
 
     /// Describes the first setting that would let more go than the recorded one, or is empty.
     [[nodiscard]] std::string tightened_by(const std::vector<gc::Setting>& settings) const;
+    /// Records each limit that has grown, so that going back to the old one counts as tightening.
+    bool raise(const std::vector<gc::Setting>& settings);
     /// Takes over each variable of `environment` that keeps more. `settings` are those that it gives.
     bool lengthen(const Environment& environment, const std::vector<gc::Setting>& settings);
 

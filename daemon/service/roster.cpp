@@ -1,5 +1,9 @@
 #include "daemon/service/roster.hpp"
 
+#include "proto/text.hpp"
+
+#include <spdlog/spdlog.h>
+
 namespace awagc::service {
 
 Roster::Roster(State& state) : state_(state) {
@@ -43,12 +47,23 @@ bool Roster::empty() const {
     return enrolments_.empty();
 }
 
-void Roster::enrol(const std::vector<Member>& members) {
-    state_.put(members);
+void Roster::enrol(const Member& member) {
+    state_.put(member);
     const std::scoped_lock lock(mutex_);
-    for (const auto& [enrolment, standing] : members) {
-        enrolments_.insert_or_assign(enrolment.address.key(), enrolment);
-        standings_.insert_or_assign(enrolment.address.key(), standing);
+    enrolments_.insert_or_assign(member.enrolment.address.key(), member.enrolment);
+    standings_.insert_or_assign(member.enrolment.address.key(), member.standing);
+}
+
+void Roster::amend(const Enrolment& enrolment) {
+    const std::string key = enrolment.address.key();
+    spdlog::info("{}: recording a longer retention", inert(enrolment.address.title()));
+    std::unique_lock lock(mutex_);
+    enrolments_.insert_or_assign(key, enrolment);
+    lock.unlock();
+    try {
+        save(key);
+    } catch (const Failure& failure) {
+        spdlog::warn("{}", inert(failure.what()));
     }
 }
 
@@ -69,7 +84,7 @@ void Roster::set_standing(const std::string& key, Standing standing) {
 }
 
 void Roster::save(const std::string& key) {
-    if (auto found = enrolment(key)) state_.put({{std::move(*found), standing(key)}});
+    if (auto found = enrolment(key)) state_.put({std::move(*found), standing(key)});
 }
 
 } // namespace awagc::service

@@ -18,8 +18,10 @@ public:
     [[nodiscard]] Standing standing(const std::string& key) const;
     [[nodiscard]] bool empty() const;
 
-    /// Stores them first, so that after a failure nothing has changed.
-    void enrol(const std::vector<Member>& members);
+    /// Stores it first, so that after a failure nothing has changed.
+    void enrol(const Member& member);
+    /// Replaces a record with one that keeps more. That holds at once, even if the disk is too full to store it.
+    void amend(const Enrolment& enrolment);
     void withdraw(const std::string& key);
     /// In memory only.
     void set_standing(const std::string& key, Standing standing);

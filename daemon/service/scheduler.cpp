@@ -19,7 +19,7 @@ constexpr std::chrono::seconds longest_wait{5};
 gc::Outcome collect(Context& context, const Enrolment& enrolment, gc::Target& target, const gc::Job& job) {
     const std::string tightened = enrolment.tightened_by(target.settings());
     if (!tightened.empty()) {
-        gc::Plan plan;
+        gc::Plan plan = gc::look(target, job);
         plan.block(
             Kind::policy, Reason::policy_tightened,
             {.path = enrolment.address.root, .message = tightened + "; run `awagc-client add` again to accept it"});
@@ -28,9 +28,10 @@ gc::Outcome collect(Context& context, const Enrolment& enrolment, gc::Target& ta
     return context.schedule_of(enrolment) == Schedule::automatic ? gc::sweep(target, job) : gc::dry_run(target, job);
 }
 
-void run(Context& context, const Enrolment& enrolment, const os::Halt& halt) {
+void run(Context& context, Enrolment enrolment, const os::Halt& halt) {
     const std::string key = enrolment.address.key();
     const auto target = open_target(context, context.config.read(), enrolment);
+    if (enrolment.raise(target->settings())) context.roster.amend(enrolment);
     if (const std::string unfit = target->unfit_for_schedule(); !unfit.empty()) throw Failure(Exit::bad_config, unfit);
 
     gc::Listener nobody;

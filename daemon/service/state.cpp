@@ -67,14 +67,10 @@ std::vector<Member> State::members() {
     return members;
 }
 
-void State::put(const std::vector<Member>& members) {
+void State::put(const Member& member) {
     const std::scoped_lock lock(mutex_);
-    os::Transaction transaction(writable());
     auto replace = writable().prepare("REPLACE INTO enrolment VALUES (?, ?, ?)");
-    for (const auto& [enrolment, standing] : members) {
-        replace.with(enrolment.address.key(), dump_json(enrolment.json()), dump_json(standing.json())).run();
-    }
-    transaction.commit();
+    replace.with(member.enrolment.address.key(), dump_json(member.enrolment.json()), dump_json(member.standing.json())).run();
 }
 
 void State::erase(const std::string& key) {

@@ -24,8 +24,7 @@ public:
     [[nodiscard]] Storage storage() const { return storage_; }
 
     std::vector<Member> members();
-    /// All or none.
-    void put(const std::vector<Member>& members);
+    void put(const Member& member);
     void erase(const std::string& key);
 
     /// Adds a sweep to the history, and drops the oldest that no longer fit.

@@ -13,7 +13,7 @@ using tree::Choice;
 std::optional<os::Dir> open_folder(const Layout& layout, Kind kind) {
     if (kind == Kind::log && !is_default(layout.logs)) return os::Dir::open(layout.logs.value);
     const auto data = os::Dir::open(layout.data.value);
-    return data ? data->child(std::string(token(kind)) + 's') : std::nullopt;
+    return data ? data->descend_within(std::string(token(kind)) + 's') : std::nullopt;
 }
 
 Choice choose_checkpoint(const os::Place& place) {
@@ -36,7 +36,8 @@ std::vector<tree::Entry> Files::gather(Kind kind, const std::function<Choice(con
     } catch (const Failure& failure) {
         const std::string path =
             kind == Kind::log ? layout.logs.value : join(layout.data.value, std::string(token(kind)) + 's');
-        plan.add({.kind = kind, .reason = Reason::unreadable}, {.path = path, .message = failure.what()});
+        const bool is_mount = dynamic_cast<const os::MountInTheWay*>(&failure) != nullptr;
+        plan.add({.kind = kind, .reason = is_mount ? Reason::mount_point : Reason::unreadable}, {.path = path, .message = failure.what()});
     }
     return {};
 }

@@ -2,6 +2,7 @@
 
 #include "daemon/gc/setting.hpp"
 #include "proto/environment.hpp"
+#include "proto/time.hpp"
 
 namespace awagc::agents {
 
@@ -25,6 +26,8 @@ struct Layout {
     gc::Sourced<std::string> named_database;
     /// The URL names a server, which we cannot ask.
     bool database_is_remote = false;
+    /// How long an enrolled project keeps the sandboxes of its finished plans.
+    Duration sandbox_limit{};
 };
 
 /// Lists other projects, which takes time, when they are needed.

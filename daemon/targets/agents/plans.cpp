@@ -34,7 +34,18 @@ std::optional<std::string_view> sandbox_suffix(std::string_view name) {
     return std::nullopt;
 }
 
-void PlanBook::read(const os::Database& database) {
+PlanBook PlanBook::of(const std::vector<Layout>& projects) {
+    PlanBook book;
+    for (const Layout& project : projects) {
+        book.read(project);
+        // An enrolled project on a disk that is not mounted may well have plans.
+        const bool expected = &project != &projects.front() && project.root != project.home;
+        if (expected && !os::peek(project.data.value)) book.gap_ = project.data.value + " cannot be found";
+    }
+    return book;
+}
+
+void PlanBook::read(const os::Database& database, Duration sandbox_limit) {
     for (const char* table : {"v3_plans", "plans"}) {
         const auto columns = database.columns(table);
         if (columns.empty()) continue;
@@ -42,7 +53,7 @@ void PlanBook::read(const os::Database& database) {
         auto rows =
             database.prepare(fmt::format("SELECT plan_id, {}, {} FROM {}", state, refs_expression(columns), table));
         while (rows.step()) {
-            Plans& plans = is_finished(rows.text(1)) ? finished_ : unfinished_;
+            Plans& plans = is_finished(rows.text(1)) ? finished_[sandbox_limit] : unfinished_;
             plans.ids.insert(lower(rows.text(0)));
             plans.sandbox_refs += rows.text(2);
         }
@@ -52,18 +63,34 @@ void PlanBook::read(const os::Database& database) {
 }
 
 void PlanBook::read(const Layout& project) {
-    if (project.database_is_remote) note_gap("the database of " + project.root + " is not an SQLite file");
+    if (project.database_is_remote) gap_ = "the database of " + project.root + " is not an SQLite file";
     for (const std::string& path : project.possible_databases()) {
         try {
             if (!files_.insert(path).second || !os::stat_path(path, os::Links::keep)) continue;
-            read(os::Database(path, os::Database::Access::read, database_patience));
+            read(os::Database(path, os::Database::Access::read, database_patience), project.sandbox_limit);
         } catch (const Failure& failure) {
-            note_gap(failure.what());
+            gap_ = failure.what();
         }
     }
 }
 
-bool PlanBook::is_unfinished(std::string_view plan_id) const { return unfinished_.ids.contains(lower(plan_id)); }
+Claim PlanBook::claim_of(std::string_view plan_id) const {
+    const std::string id = lower(plan_id);
+    if (unfinished_.ids.contains(id)) return Claim::unfinished;
+    for (const auto& [limit, plans] : finished_) {
+        if (plans.ids.contains(id)) return Claim::finished;
+    }
+    return gap_.empty() ? Claim::none : Claim::unknown;
+}
+
+std::optional<Duration> PlanBook::owners_limit(std::string_view sandbox_name) const {
+    const std::string suffix = lower(sandbox_suffix(sandbox_name).value_or(""));
+    for (const auto& [limit, plans] : finished_) {
+        if (plans.ids.contains(suffix.substr(0, suffix.rfind('-')))) return limit;
+        if (plans.sandbox_refs.find(fmt::format("/{}\"", sandbox_name)) != std::string::npos) return limit;
+    }
+    return std::nullopt;
+}
 
 Claim PlanBook::claim_on(std::string_view sandbox_name) const {
     // An id may hold hyphens, so any reading of the name protects; only the plain one counts as finished.
@@ -72,8 +99,7 @@ Claim PlanBook::claim_on(std::string_view sandbox_name) const {
         if (unfinished_.ids.contains(suffix.substr(0, end))) return Claim::unfinished;
     }
     if (unfinished_.sandbox_refs.find(sandbox_name) != std::string::npos) return Claim::unfinished;
-    if (finished_.ids.contains(suffix.substr(0, suffix.rfind('-')))) return Claim::finished;
-    if (finished_.sandbox_refs.find(fmt::format("/{}\"", sandbox_name)) != std::string::npos) return Claim::finished;
+    if (owners_limit(sandbox_name)) return Claim::finished;
     return gap_.empty() ? Claim::none : Claim::unknown;
 }
 

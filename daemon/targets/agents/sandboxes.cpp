@@ -7,21 +7,6 @@
 namespace awagc::agents {
 namespace {
 
-PlanBook read_all(const std::vector<Layout>& projects) {
-    PlanBook book;
-    for (const Layout& project : projects) {
-        book.read(project);
-        // An enrolled project on a disk that is not mounted may well have plans.
-        const bool expected = &project != &projects.front() && project.root != project.home;
-        try {
-            if (expected && !os::stat_path(project.data.value)) book.note_gap(project.data.value + " has vanished");
-        } catch (const Failure& failure) {
-            book.note_gap(failure.what());
-        }
-    }
-    return book;
-}
-
 tree::Choice choose_sandbox(const os::Place& place) {
     const bool could_be_one = place.entry.type == os::FileType::folder || place.entry.type == os::FileType::symlink;
     return could_be_one && sandbox_suffix(place.entry.name) ? tree::Choice::take : tree::Choice::pass;
@@ -30,7 +15,7 @@ tree::Choice choose_sandbox(const os::Place& place) {
 } // namespace
 
 Sandboxes::Sandboxes(Projects projects, Duration limit)
-    : limit_(limit), known_([projects = std::move(projects)] { return read_all(projects()); }) {}
+    : limit_(limit), known_([projects = std::move(projects)] { return PlanBook::of(projects()); }) {}
 
 void Sandboxes::plan(const std::string& path, tree::Collection& collection, const gc::Job& job, gc::Plan& plan) {
     std::optional<os::Dir> temp;
@@ -65,7 +50,9 @@ gc::Ruling Sandboxes::judge(const tree::Entry& sandbox, Duration age, gc::Trigge
         const auto known = known_.get();
         const auto own = worktree ? book_of(worktree->repository()) : known;
         const Claim claim = std::max(known->claim_on(sandbox.relative), own->claim_on(sandbox.relative));
-        gc::Ruling ruling = judge_sandbox(age, limit_, claim, trigger);
+        // One project's schedule must not cut short what another has asked to keep.
+        const auto theirs = trigger == gc::Trigger::schedule ? known->owners_limit(sandbox.relative) : std::nullopt;
+        gc::Ruling ruling = judge_sandbox(age, std::max(limit_, theirs.value_or(limit_)), claim, trigger);
         if (claim == Claim::unknown) ruling.message = known->gap().empty() ? own->gap() : known->gap();
         if (disposable(ruling.reason) && worktree && worktree->locked()) {
             return {Reason::in_use, "git has the worktree locked"};
@@ -78,7 +65,7 @@ gc::Ruling Sandboxes::judge(const tree::Entry& sandbox, Duration age, gc::Trigge
 
 std::shared_ptr<const PlanBook> Sandboxes::book_of(const std::string& repository) {
     const std::scoped_lock lock(mutex_);
-    const auto read = [repository] { return read_all({Layout(repository, {})}); };
+    const auto read = [repository] { return PlanBook::of({Layout(repository, {})}); };
     return by_repository_.try_emplace(repository, read).first->second.get();
 }
 

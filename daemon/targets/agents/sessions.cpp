@@ -2,6 +2,7 @@
 
 #include "daemon/os/stat.hpp"
 #include "proto/json.hpp"
+#include "proto/paths.hpp"
 #include "proto/text.hpp"
 
 namespace awagc::agents {
@@ -11,10 +12,12 @@ Claim claim_of(std::string_view linked_plans, const PlanBook& here, const std::s
     linked_plans = trim(linked_plans);
     if (linked_plans.empty() || linked_plans == "[]" || linked_plans == "null") return Claim::none;
     try {
+        Claim strongest = Claim::none;
         for (const auto& id : parse_json(linked_plans).get<std::vector<std::string>>()) {
-            if (here.is_unfinished(id) || elsewhere.get().is_unfinished(id)) return Claim::unfinished;
+            const Claim claim = std::max(here.claim_of(id), elsewhere.get().claim_of(id));
+            if (claim != Claim::finished) strongest = std::max(strongest, claim);
         }
-        return Claim::none;
+        return strongest;
     } catch (const std::exception&) {
         return Claim::unknown;
     }
@@ -51,7 +54,7 @@ std::vector<DoomedSession> plan_from(const std::string& path, const SessionTest&
         halt.check();
         const auto time = test.updated(session);
         const Reason reason = test.judge(session, time, plans);
-        const char* message = reason == Reason::unreadable ? "its list of linked plans cannot be read" : "";
+        const char* message = reason == Reason::unreadable ? "its list of plans, or a database that may know them, cannot be read" : "";
         const gc::Index index = plan.add({.kind = Kind::session, .reason = reason, .key = gc::key_of(session.id)},
                                          {.id = session.id, .path = path, .message = message, .time = time});
         if (disposable(plan[index].reason)) doomed.push_back({index, session.row, std::move(session.id)});
@@ -78,6 +81,16 @@ Reason SessionTest::judge(const Session& session, std::optional<Time> time, cons
     return judge_session(age, limit, age > limit ? claim_of(session.linked_plans, plans, elsewhere) : Claim::none);
 }
 
+void roll_back_if_cut_short(const Layout& layout) {
+    try {
+        const std::string path = layout.database();
+        if (path.empty() || !os::peek(path + "-journal")) return;
+        if (is_default(layout.named_database) && os::real_path(path) != join(os::real_path(parent_of(path)), name_of(path))) return;
+        std::ignore = os::Database(path, os::Database::Access::write, {}).columns("sessions");
+    } catch (const Failure&) { // NOLINT(bugprone-empty-catch): the plan says what is wrong
+    }
+}
+
 std::vector<DoomedSession> plan_sessions(const Layout& layout, const SessionTest& test, const os::Halt& halt,
                                          gc::Plan& plan) {
     gc::Label label{.path = layout.data.value};
@@ -100,7 +113,8 @@ std::vector<DoomedSession> plan_sessions(const Layout& layout, const SessionTest
     } catch (const os::SqlFailure& failure) {
         if (failure.busy()) reason = Reason::database_busy;
         if (failure.misfit()) reason = Reason::database_incompatible;
-        label.message = failure.what();
+        label.message = failure.needs_rollback() ? "a transaction was cut short; CleverAgents, or a sweep with --all --yes, rolls it back"
+                                                 : failure.what();
     } catch (const Failure& failure) {
         label.message = failure.what();
     }

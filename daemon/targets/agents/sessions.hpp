@@ -22,7 +22,7 @@ Session session_from(const os::Statement& row);
 struct SessionTest {
     Duration limit{};
     os::Zone zone;
-    /// The plans in the user's other databases, read when a session first needs them.
+    /// The plans in all the user's databases, read when a session first needs them.
     std::shared_future<PlanBook> elsewhere;
 
     /// A time without an offset is read as whichever of UTC and the user's zone makes it younger.
@@ -35,6 +35,9 @@ struct DoomedSession {
     std::int64_t row;
     std::string id;
 };
+
+/// After a kill during a commit, SQLite lets nobody read until a connection that may write has read once.
+void roll_back_if_cut_short(const Layout& layout);
 
 /// Adds the sessions to the plan, or what keeps the database from being read. Returns those that may go.
 std::vector<DoomedSession> plan_sessions(const Layout& layout, const SessionTest& test, const os::Halt& halt,

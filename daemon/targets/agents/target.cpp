@@ -71,12 +71,16 @@ public:
         if (const auto limit = settings_.max_age(Kind::session)) {
             test_ = {.limit = *limit,
                      .zone = os::zone_named(lookup(*options_.environment, "TZ")),
-                     .elsewhere = std::async(std::launch::deferred, [this] { return plans_elsewhere(); })};
+                     .elsewhere = std::async(std::launch::deferred, [this] { return PlanBook::of(projects()); })};
             doomed_sessions_ = plan_sessions(layout_, test_, job.halt, plan);
         }
         files.plan_logs();
         files.plan_backups();
         return plan;
+    }
+
+    void recover() override {
+        if (options_.all && options_.environment && settings_.max_age(Kind::session)) roll_back_if_cut_short(layout_);
     }
 
     std::unique_ptr<gc::Guard> guard(const gc::Job& job) override { return std::make_unique<Guard>(*this, job); }
@@ -118,14 +122,6 @@ private:
         all.insert(all.begin(), layout_);
         if (!layout_.home.empty()) all.emplace_back(layout_.home, Environment{{"HOME", layout_.home}});
         return all;
-    }
-
-    [[nodiscard]] PlanBook plans_elsewhere() const {
-        PlanBook book;
-        for (const Layout& project : projects()) {
-            if (project.root != layout_.root) book.read(project);
-        }
-        return book;
     }
 
     tree::Collection::Hooks hooks(const os::Halt& halt) {

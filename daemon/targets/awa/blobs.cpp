@@ -79,9 +79,10 @@ void refresh_shard(const os::Dir& parent, DigestTable& digests, Shard& shard) {
 } // namespace
 
 void BlobTree::refresh(const os::Dir& store, DigestTable& digests, const gc::Job& job) {
-    const auto above = store.descend(parent_of(blobs_home));
+    // Mounted blobs may be another store's too.
+    const auto above = store.descend_within(parent_of(blobs_home));
     const auto stat = above ? above->stat(name_of(blobs_home)) : std::nullopt;
-    const auto top = stat && stat->type == FileType::folder ? above->child(name_of(blobs_home)) : std::nullopt;
+    const auto top = stat && stat->type == FileType::folder ? above->descend_within(name_of(blobs_home)) : std::nullopt;
     if (!top) return shards.clear();
     relist(*top, shards);
     job.for_each("listing blobs", shards.size(), os::threads_for(shards.size(), 32),

@@ -8,7 +8,7 @@ namespace awagc::awa {
 namespace {
 
 void observe_folder(const os::Dir& store, const std::string& relative, const os::Halt& halt, Facts& facts) {
-    const auto folder = store.descend(relative);
+    const auto folder = store.descend_within(relative);
     if (!folder) return;
     auto entries = folder->list();
     std::ranges::sort(entries, {}, &os::DirEntry::name);

@@ -12,9 +12,10 @@ constexpr std::size_t bin_size = 32;
 
 const os::Dir& Trash::home() {
     try {
+        if (!home_) home_ = store_.descend_within("store/tmp");
         if (!home_) home_ = store_.make_child("store").make_child("tmp");
     } catch (const Failure&) {
-        return store_; // the usual home is a symlink, or there is no room to make it
+        return store_; // the usual home is a symlink or a mount, or there is no room to make it
     }
     return *home_;
 }

@@ -100,6 +100,8 @@ public:
         auto entries = collection.gather(
             std::move(*root), Kind::entry, [&](const os::Place& place) { return matcher.choose(place); }, job, plan);
 
+        if (entries.empty()) plan.warnings.push_back("nothing below " + rule_.root + " matches " + rule_.match);
+
         std::vector<std::pair<Time, tree::Entry*>> newest_first;
         newest_first.reserve(entries.size());
         for (tree::Entry& entry : entries) newest_first.emplace_back(entry.newest(job.trigger), &entry);

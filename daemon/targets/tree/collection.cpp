@@ -31,7 +31,7 @@ std::optional<gc::Ruling> protection_of(const Entry& entry) {
     if (auto obstacle = gc::obstacle_in(entry.survey)) return obstacle;
     if (!entry.holder) return std::nullopt;
     return gc::Ruling{Reason::in_use,
-                      fmt::format("in use by {} (pid {})", os::process_name(*entry.holder), *entry.holder)};
+                      fmt::format("{} (pid {}) is using it", os::process_name(*entry.holder), *entry.holder)};
 }
 
 std::optional<Entry> Collection::look(const os::Dir& base, const os::Dir& parent, std::string relative,
