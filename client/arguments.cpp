@@ -84,6 +84,7 @@ public:
         app.set_version_flag("--version", "awagc-client " AWAGC_VERSION);
         app.footer(first_steps)->require_subcommand(0, 1);
         add_flags(app, root);
+        option(app, "--config", "FILE", "config", "")->group(""); // awa takes it before the command too
         add_commands(app, "");
         try {
             app.parse(argc, argv);
@@ -110,6 +111,8 @@ private:
             if (command.parent != parent_name) continue;
             CLI::App* app = parent.add_subcommand(command.name, command.summary);
             app->preparse_callback([this, app, &command](std::size_t) {
+                if (trim(typed_) != command.parent) throw CLI::ExtrasError({command.name});
+                takes_root_ = (command.takes & root) != 0;
                 typed_ += std::string(command.name) + ' ';
                 if (call_.command.empty()) call_.command = command.name;
                 call_.method = command.method;
@@ -182,6 +185,10 @@ private:
         if (stream_ && call_.output == Output::json)
             throw Failure(Exit::usage, "--json and --stream exclude one another");
         if (stream_) call_.output = Output::stream;
+        if ((call_.params.contains("root") && !takes_root_) || (call_.params.contains("config") && !call_.selects)) {
+            throw Failure(Exit::usage,
+                          typed_ + "takes no " + (call_.params.contains("config") ? "--config" : "--root"));
+        }
         if (call_.command == "gc") {
             call_.params["type"] = "awa";
             call_.yes = true;
@@ -195,6 +202,7 @@ private:
 
     Invocation call_;
     std::string typed_;
+    bool takes_root_ = false;
     bool dry_run_ = false;
     bool stream_ = false;
 };

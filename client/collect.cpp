@@ -108,6 +108,20 @@ struct Offered {
     bool has_trash = false;
 };
 
+/// If so, showing the tables again would say nothing new.
+bool went_as_planned(const Json& plan, const Json& sweep) {
+    return std::ranges::equal(plan.at("targets").get_ref<const Json::array_t&>(),
+                              sweep.at("targets").get_ref<const Json::array_t&>(),
+                              [](const Json& planned, const Json& swept) {
+                                  if (planned.contains("error") || swept.at("exit_code") != 0) return false;
+                                  const Json& summary = swept.at("summary");
+                                  return summary.at("deleted") == planned.at("summary").at("planned_delete") &&
+                                         summary.at("blocked") == 0 &&
+                                         summary.at("skipped") == planned.at("summary").at("skipped") &&
+                                         swept.at("warnings") == planned.at("warnings");
+                              });
+}
+
 Exit sweep_after_asking(const Invocation& invocation, Json params, Link& link) {
     Answer plan = fetch(invocation, Output::text, "plan", params, link);
     const Offered offered(plan.result);
@@ -125,7 +139,13 @@ Exit sweep_after_asking(const Invocation& invocation, Json params, Link& link) {
         if (is_text) out().line();
     }
     params["plan_id"] = plan.result.at("plan_id");
-    return print(invocation, fetch(invocation, invocation.output, "sweep", params, link));
+    Answer sweep = fetch(invocation, invocation.output, "sweep", params, link);
+    if (!is_text || invocation.command == "cleanup" || offered.count == 0 ||
+        !went_as_planned(plan.result, sweep.result)) {
+        return print(invocation, std::move(sweep));
+    }
+    for (const Json& target : sweep.result.at("targets")) out().line(title_of(target) + ": " + verdict_on(target));
+    return report_errors(sweep.result);
 }
 
 } // namespace

@@ -34,7 +34,9 @@ Link connect(const Invocation& invocation, const Locations& at) {
         return std::move(*link);
     }
     try {
-        return any_daemon(at);
+        Link link = any_daemon(at);
+        if (invocation.selects) check_config_is_shared(at);
+        return link;
     } catch (const SystemFailure& failure) {
         if (!failure.disk_full() || invocation.method == "start") throw;
         return private_daemon(); // a full disk is when a collector is needed most
@@ -57,6 +59,9 @@ void show(const Invocation& invocation, const Json& result) {
     const std::string& method = invocation.method;
     if (invocation.command == "cleanup") return show_cleanup_settings(result.at("targets").at(0));
     if (method == "policy") return show_policy(result);
+    if (method == "status" && invocation.params.contains("path") && result.at("targets").empty()) {
+        throw Failure(Exit::not_found, "no project holds " + invocation.params.value("path", ""));
+    }
     if (method == "status") return show_status(result);
     if (method == "history") return show_history(result, invocation.verbose ? Detail::every_item : Detail::summary);
     if (method == "why") return show_why(result, invocation.verbose ? Detail::every_item : Detail::summary);

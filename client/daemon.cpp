@@ -125,6 +125,14 @@ Link private_daemon() {
     return {std::move(ours), ""};
 }
 
+void check_config_is_shared(const Locations& at) {
+    const auto ours = build_of(at.config);
+    const auto note = ours ? read_lease_note(at.lease) : std::nullopt;
+    if (!note || note->config == at.config || build_of(note->config) == ours) return;
+    throw Failure(Exit::bad_config, "the running daemon reads " + note->config + ", but your config is " + at.config +
+                                        "; run `awagc-client stop` and try again, or use --ephemeral");
+}
+
 bool stop_daemon(const Locations& at) {
     auto found = find(at);
     if (found) end(std::move(*found), at);

@@ -15,6 +15,8 @@ std::optional<Link> running_daemon(const Locations& at);
 Link any_daemon(const Locations& at);
 /// One that ends with this program, and stores nothing.
 Link private_daemon();
+/// Throws if the caller has a config that the running daemon does not read, and whose limits it would ignore.
+void check_config_is_shared(const Locations& at);
 /// Returns once it has gone; false if none was running.
 bool stop_daemon(const Locations& at);
 

@@ -47,7 +47,7 @@ std::string when(const Json& object, const char* key) {
     if (text_of(object, key).empty()) return "never";
     const Duration age = age_of(object, key);
     if (std::chrono::abs(age) < std::chrono::seconds(1)) return "now";
-    return age > Duration::zero() ? span(age) + " ago" : "in " + span(-age);
+    return age > Duration::zero() ? span(age) + " ago" : "in " + span(std::chrono::ceil<std::chrono::seconds>(-age));
 }
 
 std::string local_time(const Json& object, const char* key) {

@@ -16,6 +16,8 @@ std::string name_of_candidate(const Json& candidate);
 
 /// One target of a plan, a sweep or an enrolment.
 void show_target(Terminal& to, const Json& target, const Batches& batches, Detail detail);
+/// The sentence that sums a target up.
+std::string verdict_on(const Json& target);
 /// What blocks it, its failures and warnings, and the line that sums it up.
 void show_conclusion(Terminal& to, const Json& target, const Batches& batches, Detail detail);
 void show_settings(Terminal& to, const Json& settings);
@@ -37,6 +39,6 @@ void show_usage(const Json& result);
 /// How many items of a list a summary shows.
 constexpr std::size_t shortlist = 10;
 /// Says how many a summary left out, if any.
-void show_remainder(Terminal& to, std::size_t total, Detail detail);
+void show_remainder(Terminal& to, std::size_t total, Detail detail, std::size_t shown = shortlist);
 
 } // namespace awagc::client

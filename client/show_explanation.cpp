@@ -90,7 +90,7 @@ void show_why(const Json& result, Detail detail) {
                                    text_of(setting, "source")));
     }
     if (!disposable(reason.reason))
-        row(action_of(reason.reason) == Action::blocked ? "what to do" : "goes with", text_of(result, "remedy"));
+        row(action_of(reason.reason) == Action::blocked ? "what to do" : "would go after", text_of(result, "remedy"));
     if (result.at("target_blocked") == true) row("note", "the target is blocked, so nothing in it goes for now");
     const Json holders = result.value("holders", Json::array());
     for (std::size_t position = 0; const Json& holder : holders) {

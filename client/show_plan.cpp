@@ -13,6 +13,7 @@ bool is_shown(std::size_t position, Detail detail) { return detail == Detail::ev
 
 void show_reasons(Terminal& to, const Json& target) {
     if (target.at("reasons").empty()) return;
+    constexpr std::size_t width_with_explanations = 120;
     Table table("<<<>><");
     table.heading({"KIND", "ACTION", "REASON", "COUNT", "SPACE"});
     for (const Json& row : target.at("reasons")) {
@@ -22,7 +23,7 @@ void show_reasons(Terminal& to, const Json& target) {
                    text_of(row, "reason"),
                    number(row.at("count")),
                    byte_size(row.at("disk_bytes")),
-                   {std::string(reason.explanation), Tone::dim}});
+                   {std::string(to.width() < width_with_explanations ? "" : reason.explanation), Tone::dim}});
     }
     table.print(to);
     to.line();
@@ -49,12 +50,16 @@ std::set<Reason> show_some(Terminal& to, const Batches& batches, Detail detail, 
         if (!fits(reason.verdict)) return;
         reasons.insert(reason.reason);
         if (!is_shown(count++, detail)) return;
-        to.line(fmt::format("  {} {}: {}", to.paint(tone_of(reason), reason.token), name_of_candidate(candidate),
-                            text_of(candidate, "message")));
+        const std::string name = name_of_candidate(candidate);
+        const std::string message = text_of(candidate, "message");
+        to.line(fmt::format("  {} {}", to.paint(tone_of(reason), reason.token),
+                            message.starts_with(name) ? message : name + ": " + message));
     });
     show_remainder(to, count, detail);
     return reasons;
 }
+
+} // namespace
 
 std::string verdict_on(const Json& target) {
     const Json& summary = target.at("summary");
@@ -75,8 +80,6 @@ std::string verdict_on(const Json& target) {
                        counted(target.at("remaining"), "item"));
 }
 
-} // namespace
-
 void each_candidate(const Batches& batches, const std::function<void(const Json&)>& visit) {
     for (const std::string& batch : batches)
         rpc::each_item(batch, [&](std::string_view item) { visit(parse_json(item)); });
@@ -86,9 +89,9 @@ std::string name_of_candidate(const Json& candidate) {
     return text_of(candidate, candidate.at("kind") == "session" && candidate.contains("id") ? "id" : "path");
 }
 
-void show_remainder(Terminal& to, std::size_t total, Detail detail) {
-    if (total > 0 && !is_shown(total - 1, detail))
-        to.line(fmt::format("  ... and {} more; -v lists them", number(total - shortlist)));
+void show_remainder(Terminal& to, std::size_t total, Detail detail, std::size_t shown) {
+    if (detail == Detail::every_item || total <= shown) return;
+    to.line(fmt::format("  ... and {} more; -v lists them", number(total - shown)));
 }
 
 void show_settings(Terminal& to, const Json& settings) {
@@ -134,6 +137,10 @@ void show_target(Terminal& to, const Json& target, const Batches& batches, Detai
 
 void show_enrolled(const Json& result) {
     const auto is_manual = [](const Json& target) { return text_of(target, "schedule") == "manual"; };
+    if (result.at("already_enrolled") != 0) {
+        out().line(fmt::format("\nLeft {} as enrolled; `awagc-client add DIR` records one anew.",
+                               counted(result.at("already_enrolled"), "target")));
+    }
     out().line(fmt::format("\nThe schedule runs every {}.", text_of(result, "interval")));
     if (std::ranges::none_of(result.at("targets"), is_manual)) return;
     out().line(fmt::format("Under manual it deletes nothing. To have it sweep, run `awagc-client service install`, or "

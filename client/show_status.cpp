@@ -1,5 +1,7 @@
 #include "client/show.hpp"
 
+#include "proto/text.hpp"
+
 #include <fmt/format.h>
 
 namespace awagc::client {
@@ -17,6 +19,17 @@ std::string obstacle(const Json& blocked) {
                        when(blocked, "since"), reason.empty() ? "" : reason + ", ", text_of(blocked, "message"));
 }
 
+std::string as_flags(const Json& flags) {
+    std::string text;
+    for (const auto& [name, value] : flags.items()) {
+        std::string flag = inert(name);
+        std::ranges::replace(flag, '_', '-');
+        text += " --" + flag;
+        if (!value.is_boolean()) text += ' ' + (value.is_string() ? text_of(flags, name.c_str()) : dump_json(value));
+    }
+    return text;
+}
+
 std::string freed(const Json& summary) {
     return fmt::format("deleted {}, freed {}", counted(summary.at("deleted"), "item"),
                        byte_size(summary.at("disk_bytes_deleted")));
@@ -25,7 +38,8 @@ std::string freed(const Json& summary) {
 void show_sweep(const Json& sweep, Detail detail) {
     out().line(out().paint(Tone::bold, local_time(sweep, "time") + "  " + title_of(sweep)));
     const std::string stopped = text_of(sweep, "stopped");
-    out().line(fmt::format("  by {}: {}{}", text_of(sweep, "by"), freed(sweep.at("summary")),
+    out().line(fmt::format("  by {}: {}{}{}", text_of(sweep, "by"),
+                           sweep.at("summary").at("blocked") == 0 ? "" : "blocked; ", freed(sweep.at("summary")),
                            stopped.empty() ? "" : "; stopped early (" + stopped + ")"));
     std::vector<std::string> parts;
     for (const Json& setting : sweep.at("settings"))
@@ -36,12 +50,13 @@ void show_sweep(const Json& sweep, Detail detail) {
     if (!parts.empty()) out().line(fmt::format("  reasons: {}", fmt::join(parts, ", ")));
     for (const Json& failure : sweep.at("failures"))
         out().line("  " + out().paint(Tone::red, "failed: ") + text_of(failure, "error"));
+    constexpr std::size_t examples = 3;
     for (std::size_t position = 0; const Json& record : sweep.at("records")) {
-        if (detail == Detail::summary && position++ == shortlist) break;
+        if (detail == Detail::summary && position++ == examples) break;
         out().line(
             fmt::format("  deleted {} {}{}", text_of(record, "kind"), text_of(record, "id"), text_of(record, "path")));
     }
-    show_remainder(out(), sweep.at("records").size(), detail);
+    show_remainder(out(), sweep.at("records").size(), detail, examples);
     if (sweep.at("records_omitted") != 0)
         out().line("  ... and " + number(sweep.at("records_omitted")) + " that the history does not name");
 }
@@ -59,6 +74,7 @@ void show_status(const Json& status) {
     for (const Json& target : status.at("targets")) {
         out().line('\n' + out().paint(Tone::bold, title_of(target)));
         out().line("  " + reclaimable(target));
+        if (!target.value("flags", Json()).empty()) out().line("  enrolled with" + as_flags(target.at("flags")));
         const std::string next =
             target.at("enrolled") == true
                 ? fmt::format("next run {} ({})", when(target, "next_run_at"), text_of(target, "schedule"))
@@ -85,7 +101,7 @@ void show_event(const Json& event) {
 
 void show_history(const Json& result, Detail detail) {
     const Json& sweeps = result.at("sweeps");
-    if (sweeps.empty()) out().line("No sweeps yet.");
+    if (sweeps.empty()) out().line("No sweeps to list.");
     for (const Json& sweep : sweeps) {
         if (&sweep != &sweeps.front()) out().line();
         show_sweep(sweep, detail);

@@ -5,6 +5,7 @@
 #include "proto/text.hpp"
 
 #include <fmt/core.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 namespace awagc::client {
@@ -43,6 +44,11 @@ void Terminal::flush() {
 std::string Terminal::paint(Tone tone, std::string_view text) const {
     if (!colours_ || tone == Tone::plain || text.empty()) return std::string(text);
     return fmt::format("\033[{}m{}\033[0m", static_cast<int>(tone), text);
+}
+
+std::size_t Terminal::width() const {
+    winsize size{};
+    return interactive_ && ::ioctl(fd_, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : SIZE_MAX;
 }
 
 Terminal& out() {

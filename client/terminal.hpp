@@ -19,6 +19,8 @@ public:
     void flush();
     /// Coloured on a terminal, unless `NO_COLOR` is set.
     [[nodiscard]] std::string paint(Tone tone, std::string_view text) const;
+    /// In columns; without limit in a pipe.
+    [[nodiscard]] std::size_t width() const;
     [[nodiscard]] bool interactive() const { return interactive_; }
 
 private:

@@ -38,7 +38,8 @@ std::optional<LeaseNote> read_lease_note(const std::string& path) {
         const Json note = parse_json(read_all(file.get(), path));
         return LeaseNote{.pid = note.at("pid"),
                          .socket = note.at("socket"),
-                         .config = note.at("config"), .program = note.at("program"),
+                         .config = note.at("config"),
+                         .program = note.at("program"),
                          .build = {.inode = note.at("program_inode"), .modified = note.at("program_modified_ms")},
                          .schedule = note.at("schedule")};
     } catch (const std::exception&) {

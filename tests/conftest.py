@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from support.agents import Agents
 from support.faults import Faults
-from support.scratch import Scratch
+from support.scratch import Scratch, write
 from support.store import Store
 
 SOURCE = Path(__file__).resolve().parent.parent
@@ -74,6 +74,15 @@ def store(user):
 @pytest.fixture
 def agents(user):
     return Agents(user.project, user.temp)
+
+
+@pytest.fixture
+def events(user):
+    """A subscription to a daemon that sweeps every second."""
+    write(user.config, 'schedule = "auto"\ninterval = "1s"\n')
+    subscriber = user.connect()
+    subscriber.call("subscribe")
+    return subscriber
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 #include "daemon/os/file.hpp"
 
 #include "proto/failure.hpp"
+#include "proto/paths.hpp"
 
 #include <cerrno>
 #include <fcntl.h>
@@ -22,8 +23,12 @@ std::optional<File> File::open_at(int folder, const std::string& name, std::stri
 
 std::optional<File> File::open(const std::string& path) {
     auto file = open_at(AT_FDCWD, path, path, Links::follow);
-    if (!file && stat_path(path, Links::keep)) throw Failure(Exit::failed, path + " is a symlink to nothing");
-    return file;
+    if (file) return file;
+    // Behind a link that leads nowhere, the file is out of reach rather than absent.
+    std::string nearest = path;
+    while (nearest.size() > 1 && !stat_path(nearest, Links::keep)) nearest = parent_of(nearest);
+    if (nearest == path || !stat_path(nearest)) throw Failure(Exit::failed, nearest + " is a symlink to nothing");
+    return std::nullopt;
 }
 
 std::string File::contents(std::size_t limit) const {

@@ -26,7 +26,8 @@ DaemonLease::DaemonLease(const Locations& at, const std::string& schedule_flag) 
     const std::string program = own_program();
     os::annotate_lock(file.release(), format_lease_note({.pid = ::getpid(),
                                                          .socket = at.socket,
-                                                         .config = at.config, .program = program,
+                                                         .config = at.config,
+                                                         .program = program,
                                                          .build = build_of(program).value_or(Build()),
                                                          .schedule = schedule_flag}));
 }

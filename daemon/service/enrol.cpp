@@ -14,6 +14,22 @@
 namespace awagc::service {
 namespace {
 
+/// A bare `add` accepts a changed config. It must not also drop a flag that keeps something.
+Chosen with_protective_flags(Context& context, const Config& config, const Chosen& chosen) {
+    const auto enrolment = context.roster.enrolment(chosen.address.key());
+    if (!enrolment || chosen.options.for_awa_alone() || chosen.options.older_than) return chosen;
+    Chosen before{chosen.address, enrolment->options};
+    before.options.environment = chosen.options.environment;
+    before.options.all = chosen.options.all;
+    try {
+        if (before.options.committed || before.options.only || before.options.older_than) return before;
+        const Enrolment as_before{before, open_target(context, config, before)->settings()};
+        return as_before.tightened_by(open_target(context, config, chosen)->settings()).empty() ? chosen : before;
+    } catch (const Failure&) {
+        return before; // enrolling it fails too, and says why
+    }
+}
+
 Json enrol(Context& context, const Chosen& chosen, gc::Target& target, const gc::Job& job) {
     const std::string key = chosen.address.key();
     const gc::Outcome outcome = gc::dry_run(target, job);
@@ -24,7 +40,15 @@ Json enrol(Context& context, const Chosen& chosen, gc::Target& target, const gc:
         standing.block({.since = wall_clock(), .message = unfit, .schedule_only = true});
         report["warnings"].push_back("the schedule passes this target over: " + unfit);
     }
-    context.roster.enrol({{{chosen, target.settings()}, standing}});
+    const auto before = context.roster.enrolment(key);
+    if (const std::string tightened = before ? before->tightened_by(target.settings()) : ""; !tightened.empty()) {
+        report["warnings"].push_back("the schedule now keeps less: " + tightened);
+    }
+    if (chosen.address.type == Type::rule || (chosen.address.type == Type::agents && chosen.options.all)) {
+        report["warnings"].push_back(
+            "the schedule takes a copied or renamed file for new, so it may keep more than `plan` shows");
+    }
+    context.roster.enrol({{chosen, target.settings()}, standing});
     context.timetable.add(key, wall_clock(), Instant::now());
     context.reschedule();
     spdlog::info("{}: enrolled", inert(chosen.address.title()));
@@ -69,12 +93,17 @@ Json add(Context& context, const Call& call) {
     params.finish();
 
     const Config config = context.config.read();
-    const auto targets = scan ? selection.scan(context, call.halt) : selection.choose(context, config);
+    auto targets = scan ? selection.scan(context, call.halt) : selection.choose(context, config);
+    // Among many projects nobody would see that one's record had changed, so a scan only adds.
+    const std::size_t known = std::erase_if(
+        targets, [&](const Chosen& chosen) { return scan && context.roster.enrolment(chosen.address.key()); });
+    for (Chosen& chosen : targets) chosen = with_protective_flags(context, config, chosen);
     Json result = visit_each(context, config, targets, call.halt,
                              [&](std::size_t position, const Chosen& chosen, gc::Target& target) {
                                  Streamer streamer(call, listing, position, chosen.address);
                                  return enrol(context, chosen, target, {call.halt, streamer, gc::Trigger::schedule});
                              });
+    result["already_enrolled"] = known;
     result["interval"] = gc::format_duration(config.interval.value);
     result["config"] = context.at.config;
     return result;

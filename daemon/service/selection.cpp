@@ -71,7 +71,8 @@ Selection::Selection(Params& params)
         throw Failure(Exit::usage, "--root, --rule and --everywhere exclude one another");
     }
     if ((!rule.empty() && !admits(Type::rule)) || (type && !admits(*type))) {
-        throw Failure(Exit::usage, "these flags are for an awa store, which this does not name");
+        throw Failure(Exit::usage,
+                      "--keep-last, --committed, --config and the --*-only flags apply only to awa stores");
     }
 }
 
@@ -124,7 +125,7 @@ std::vector<Chosen> Selection::enrolled(const Context& context) const {
         if (admits(enrolment.address.type)) found.push_back({enrolment.address, overlay(enrolment.options, options)});
     }
     if (found.empty())
-        throw Failure(Exit::not_found, "no such target is enrolled; `awagc-client add` enrols a project");
+        throw Failure(Exit::not_found, "nothing that this applies to is enrolled; `awagc-client add` enrols a project");
     return found;
 }
 
@@ -144,7 +145,10 @@ std::vector<Chosen> Selection::choose(const Context& context, const Config& conf
             found.push_back(home);
     }
     if (found.empty())
-        found_none(root.empty() ? "in or above " + folder + "; run this inside a project" : "in " + folder);
+        found_none(root.empty() ? "in or above " + folder +
+                                      (options.for_awa_alone() ? ", and a flag given applies only to awa stores"
+                                                               : "; run this inside a project")
+                                : "in " + folder);
     return found;
 }
 

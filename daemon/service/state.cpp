@@ -70,7 +70,8 @@ std::vector<Member> State::members() {
 void State::put(const Member& member) {
     const std::scoped_lock lock(mutex_);
     auto replace = writable().prepare("REPLACE INTO enrolment VALUES (?, ?, ?)");
-    replace.with(member.enrolment.address.key(), dump_json(member.enrolment.json()), dump_json(member.standing.json())).run();
+    replace.with(member.enrolment.address.key(), dump_json(member.enrolment.json()), dump_json(member.standing.json()))
+        .run();
 }
 
 void State::erase(const std::string& key) {

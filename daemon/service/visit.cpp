@@ -7,7 +7,6 @@
 #include "proto/json.hpp"
 #include "proto/paths.hpp"
 
-
 namespace awagc::service {
 namespace {
 
@@ -28,7 +27,8 @@ std::vector<agents::Layout> enrolled_layouts(const Roster& roster) {
         if (!may_have_plans(enrolment)) continue;
         layouts.emplace_back(enrolment.address.root, enrolment.options.environment.value_or(Environment()));
         const auto hours = std::ranges::find(enrolment.policy, "cleanup_sandbox_max_age_hours", &gc::Setting::name);
-        if (hours != enrolment.policy.end()) layouts.back().sandbox_limit = gc::times(hours->keeps, std::chrono::hours(1));
+        if (hours != enrolment.policy.end())
+            layouts.back().sandbox_limit = gc::times(hours->keeps, std::chrono::hours(1));
     }
     return layouts;
 }
@@ -52,7 +52,8 @@ void lengthen_record(Context& context, const Config& config, const Chosen& chose
 std::unique_ptr<gc::Target> open_target(Context& context, const Config& config, const Chosen& chosen) {
     const auto& [address, options] = chosen;
     // Roots are chosen without symlinks, so one there now leads to a project that nobody enrolled.
-    if (const std::string real = address.type == Type::rule ? address.root : os::real_path(address.root); real != address.root) {
+    if (const std::string real = address.type == Type::rule ? address.root : os::real_path(address.root);
+        real != address.root) {
         throw Failure(Exit::not_found, address.root + " now leads to " + real + "; `remove` it, and `add` that");
     }
     switch (address.type) {

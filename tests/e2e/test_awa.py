@@ -196,6 +196,22 @@ def test_a_symlinked_store_is_refused(user):
     assert "symlink" in user.run("gc", code=1).stderr and garbage.exists()
 
 
+@pytest.mark.as_root
+@pytest.mark.parametrize("folder, code", [("store/tmp", 0), ("store/blobs", 5)])
+def test_a_mount_in_the_store_is_not_entered(user, store, mount, folder, code):
+    other, run = Store(user.home / "other"), store.run(30 * DAY)
+    theirs = [other.blob("theirs"), write(other.path / "store/tmp/theirs", age=9 * DAY)]
+    mount("--bind", other.path / folder, store.path / folder)
+    assert "is a mount" in user.run("gc", code=code).stdout
+    assert all(path.exists() for path in theirs) and run.exists() == (code != 0)
+
+
+def test_a_second_command_is_refused(user, store):
+    run = store.run(30 * DAY)
+    user.run("--", "plan", "sweep", "-y", code=2)
+    assert run.exists()
+
+
 def test_a_record_that_cannot_go_keeps_its_blobs(user, store):
     store.history(3)
     garbage = store.blob("garbage")

@@ -141,3 +141,19 @@ def test_a_request_without_an_environment_sweeps_by_the_recorded_one_or_not_at_a
     user.run("add")
     daemon.call("sweep", root=user.project, all=True, yes=True)
     assert not log.exists()
+
+
+@pytest.mark.as_root
+def test_a_mount_in_place_of_backups_is_not_entered(user, agents, mount):
+    outside = write(user.home / "outside/file", age=90 * DAY)
+    mount("--bind", outside.parent, agents.backup("hidden", 0).parent)
+    assert user.reasons("cleanup", "purge", "--all", "-y") == {"backups": "mount-point"} and outside.exists()
+
+
+def test_a_config_that_is_out_of_reach_is_not_taken_for_the_defaults(user, agents):
+    backup = agents.backup("b", 90 * DAY)
+    write(user.home / "other/awagc/config.toml", '[agents]\ncleanup_backup_retention_days = "never"')
+    user.run("start")
+    user.run("cleanup", "purge", "--all", "-y", env={"XDG_CONFIG_HOME": user.home / "other"}, code=4)
+    (user.home / ".config").symlink_to("unmounted")
+    assert "symlink to nothing" in user.run("cleanup", "purge", "--all", "-y", code=4).stderr and backup.exists()

@@ -130,3 +130,10 @@ def test_colour_is_for_terminals(user, store, env, coloured):
     assert (b"\x1b[" in os.read(ours, 9999)) == coloured
     os.close(ours)
     os.close(theirs)
+
+
+def test_a_daemon_that_can_start_no_thread_still_answers(user, store):
+    user.become_ordinary()
+    daemon = user.daemon()
+    user.tool("prlimit", "--nproc=1", f"--pid={daemon.pid}")
+    assert "Nothing to delete" in user.run("plan").stdout

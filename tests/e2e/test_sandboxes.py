@@ -8,6 +8,7 @@ import subprocess
 import pytest
 from support.agents import Agents
 from support.scratch import DAY, NOBODY, backdate, listing, write
+from support.store import Store
 
 OLD = 30 * DAY
 
@@ -144,3 +145,10 @@ def test_sweeps_of_one_temp_directory_take_turns(user, agents):
     assert sandbox.exists()
     os.close(turn)
     assert client.wait() == 0 and not sandbox.exists()
+
+
+def test_a_vanished_project_enrolled_for_its_awa_store_alone_may_have_plans(user, agents):
+    user.run("add", "--keep-last", "20", Store(Agents(user.home / "usb", user.temp).root).root)
+    (user.home / "usb").rename(user.home / "away")
+    sandbox = agents.sandbox("p-1", OLD)
+    assert purge(user) == {sandbox.name: "sandbox-plan-unknown"}

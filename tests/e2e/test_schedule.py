@@ -12,15 +12,6 @@ from support.scratch import DAY, wait_until, write
 from support.store import Store
 
 
-@pytest.fixture
-def events(user):
-    """A subscription to a daemon that sweeps every second."""
-    write(user.config, 'schedule = "auto"\ninterval = "1s"\n')
-    subscriber = user.connect()
-    subscriber.call("subscribe")
-    return subscriber
-
-
 def scheduled_plan(events):
     return events.event("planned")["target"]
 
@@ -107,14 +98,6 @@ def test_an_impatient_store_and_a_vanished_one_are_reported_and_stay_enrolled(us
     events.event("blocked", lambda event: "no .awa" in event["target"]["blocked"]["message"])
     user.run("remove", user.project, cwd="/")
     assert user.data("status", cwd="/")["targets"] == []
-
-
-def test_a_longer_retention_in_a_request_updates_the_record(user, agents):
-    agents.log("a.log", 40 * DAY)
-    user.run("add", "--all")
-    for days, reason in ((1, "log-expired"), (60, "log-too-recent"), (1, "log-too-recent")):
-        user.run("plan", env={"CLEVERAGENTS_LOG_RETENTION_DAYS": days})
-        assert user.reasons("plan", "--everywhere") == {"a.log": reason}
 
 
 def test_an_invalid_config_pauses_the_schedule_until_it_is_mended(user, store):

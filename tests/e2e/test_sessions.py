@@ -99,3 +99,20 @@ def test_a_session_touched_after_the_plan_stays(user, agents):
     agents.sql("UPDATE sessions SET updated_at = ? WHERE session_id = 'touched'", timestamp(0))
     daemon.call("sweep", plan_id=plan["plan_id"])
     assert agents.sql("SELECT session_id FROM sessions") == [("touched",)]
+
+
+def test_a_session_stays_while_a_database_that_may_know_its_plan_is_unreadable(user, agents):
+    write(user.home / ".cleveragents/db.sqlite", "garbage" * 999)
+    agents.plan("done", "applied")
+    agents.session("finished", OLD, plans=["done"])
+    agents.session("unknown", OLD, plans=["done", "elsewhere"])
+    assert purge(user) == {"finished": "session-inactive", "unknown": "unreadable"}
+
+
+def test_a_reader_that_blocks_the_commit_stops_the_sweep(user, agents):
+    agents.session("old", OLD)
+    log = agents.log("a.log", OLD)
+    with agents.connection() as reader:
+        reader.execute("BEGIN").execute("SELECT * FROM sessions").fetchall()
+        target = user.target("cleanup", "purge", "--all", "--yes")
+    assert (target["summary"]["blocked"], target["remaining"]) == (1, 1) and log.exists()

@@ -63,8 +63,12 @@ class AgentsWorld(TreeWorld):
 
     def check_whole(self):
         super().check_whole()
-        messages = dict(self.agents.sql("SELECT session_id, count(*) FROM session_messages GROUP BY 1"))
-        assert messages == {name: 2 for name, in self.agents.sql("SELECT session_id FROM sessions")}
+        copy = Agents(self.agents.temp.with_name("copy"), None)  # reading the original would roll its journal back
+        for file in self.agents.path.glob("db.sqlite*"):
+            shutil.copy(file, copy.path)
+        messages = dict(copy.sql("SELECT session_id, count(*) FROM session_messages GROUP BY 1"))
+        assert messages == {name: 2 for name, in copy.sql("SELECT session_id FROM sessions")}
+        shutil.rmtree(copy.root)
         assert "linked" in messages
 
 

@@ -37,7 +37,8 @@ std::vector<tree::Entry> Files::gather(Kind kind, const std::function<Choice(con
         const std::string path =
             kind == Kind::log ? layout.logs.value : join(layout.data.value, std::string(token(kind)) + 's');
         const bool is_mount = dynamic_cast<const os::MountInTheWay*>(&failure) != nullptr;
-        plan.add({.kind = kind, .reason = is_mount ? Reason::mount_point : Reason::unreadable}, {.path = path, .message = failure.what()});
+        plan.add({.kind = kind, .reason = is_mount ? Reason::mount_point : Reason::unreadable},
+                 {.path = path, .message = failure.what()});
     }
     return {};
 }

@@ -54,7 +54,8 @@ std::vector<DoomedSession> plan_from(const std::string& path, const SessionTest&
         halt.check();
         const auto time = test.updated(session);
         const Reason reason = test.judge(session, time, plans);
-        const char* message = reason == Reason::unreadable ? "its list of plans, or a database that may know them, cannot be read" : "";
+        const char* message =
+            reason == Reason::unreadable ? "its list of plans, or a database that may know them, cannot be read" : "";
         const gc::Index index = plan.add({.kind = Kind::session, .reason = reason, .key = gc::key_of(session.id)},
                                          {.id = session.id, .path = path, .message = message, .time = time});
         if (disposable(plan[index].reason)) doomed.push_back({index, session.row, std::move(session.id)});
@@ -85,7 +86,9 @@ void roll_back_if_cut_short(const Layout& layout) {
     try {
         const std::string path = layout.database();
         if (path.empty() || !os::peek(path + "-journal")) return;
-        if (is_default(layout.named_database) && os::real_path(path) != join(os::real_path(parent_of(path)), name_of(path))) return;
+        if (is_default(layout.named_database) &&
+            os::real_path(path) != join(os::real_path(parent_of(path)), name_of(path)))
+            return;
         std::ignore = os::Database(path, os::Database::Access::write, {}).columns("sessions");
     } catch (const Failure&) { // NOLINT(bugprone-empty-catch): the plan says what is wrong
     }
@@ -113,8 +116,9 @@ std::vector<DoomedSession> plan_sessions(const Layout& layout, const SessionTest
     } catch (const os::SqlFailure& failure) {
         if (failure.busy()) reason = Reason::database_busy;
         if (failure.misfit()) reason = Reason::database_incompatible;
-        label.message = failure.needs_rollback() ? "a transaction was cut short; CleverAgents, or a sweep with --all --yes, rolls it back"
-                                                 : failure.what();
+        label.message = failure.needs_rollback()
+                            ? "a transaction was cut short; CleverAgents, or a sweep with --all --yes, rolls it back"
+                            : failure.what();
     } catch (const Failure& failure) {
         label.message = failure.what();
     }

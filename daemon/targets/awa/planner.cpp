@@ -99,7 +99,8 @@ private:
         if (!seen_.blobs_listed) return;
         layout_.lists_every_blob = !plan_.blocked() && !lacks_head(policy_, moment_);
         if (!layout_.lists_every_blob) {
-            plan_.warnings.emplace_back("only referenced blobs are listed, since it is not known for now which others may go");
+            plan_.warnings.emplace_back(
+                "only referenced blobs are listed, since it is not known for now which others may go");
         }
         const std::size_t count = seen_.blobs.count();
         plan_.reserve(count + seen_.facts.temps.size());

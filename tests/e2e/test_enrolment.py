@@ -1,0 +1,70 @@
+"""The schedule never works under a shorter policy than a person has seen."""
+
+from support.agents import Agents
+from support.scratch import DAY, write
+from support.store import Store
+
+
+def blocked(events):
+    return events.event("planned", lambda event: event["target"]["blocked"])["target"]["blocked"]
+
+
+def keep_last(user):
+    return user.target("policy", "--everywhere")["settings"][0]["value"]
+
+
+def test_a_limit_that_grew_after_enrolment_may_not_shrink_back(user, store, events):
+    store.configure("[gc]\nkeep_last_checkpoints = 2")
+    user.run("add")
+    store.configure("[gc]\nkeep_last_checkpoints = 50")
+    user.run("plan")
+    checkpoints = store.history(5)
+    store.configure("[gc]\nkeep_last_checkpoints = 2")
+    assert "was 50" in blocked(events)["message"] and all(path.exists() for path in checkpoints)
+
+
+def test_a_longer_retention_in_a_request_updates_the_record(user, agents):
+    agents.log("a.log", 40 * DAY)
+    user.run("add", "--all")
+    for days, reason in ((1, "log-expired"), (60, "log-too-recent"), (1, "log-too-recent")):
+        user.run("plan", env={"CLEVERAGENTS_LOG_RETENTION_DAYS": days})
+        assert user.reasons("plan", "--everywhere") == {"a.log": reason}
+
+
+def test_a_variable_does_not_displace_a_longer_limit_in_a_file(user, agents):
+    agents.log("a.log", 100 * DAY)
+    user.run("add", "--all")
+    write(user.project / "config.local.toml", "[core.log]\nretention-days = 365")
+    user.run("plan", env={"CLEVERAGENTS_LOG_RETENTION_DAYS": 60})
+    assert user.reasons("plan", "--everywhere") == {"a.log": "log-too-recent"}
+
+
+def test_adding_again_keeps_a_flag_only_if_it_protects(user, store):
+    user.run("add", "--keep-last", "500")
+    user.run("add")
+    assert user.data("add", "--scan", "--keep-last", "1")["already_enrolled"] == 1
+    assert keep_last(user) == "500" and "enrolled with --keep-last 500" in user.run("status").stdout
+    assert "now keeps less" in user.run("add", "--keep-last", "1").stdout
+    user.run("add")
+    assert keep_last(user) == "100"
+
+
+def test_one_projects_schedule_honours_anothers_sandbox_limit(user, agents, events):
+    other = Agents(user.home / "other", user.temp)
+    other.plan("theirs", "errored")
+    agents.plan("ours", "errored")
+    user.run("add", other.root, env={"CLEVERAGENTS_CLEANUP_SANDBOX_MAX_AGE_HOURS": "never"})
+    theirs, ours = agents.sandbox("theirs-1", 3 * DAY), agents.sandbox("ours-1", 3 * DAY)
+    user.run("add")
+    events.event("swept")
+    assert theirs.exists() and not ours.exists()
+
+
+def test_a_symlink_in_place_of_an_enrolled_project_is_not_followed(user, events):
+    enrolled, other = Store(user.home / "enrolled"), Store(user.home / "other")
+    run = other.run(30 * DAY)
+    user.run("add", enrolled.root)
+    enrolled.root.rename(user.home / "moved")
+    enrolled.root.symlink_to("other")
+    events.event("blocked", lambda event: "now leads to" in event["target"]["blocked"]["message"])
+    assert run.exists()
