@@ -9,6 +9,11 @@
 namespace awagc::client {
 namespace {
 
+/// In code points, which is near enough for aligning.
+std::size_t width_of(std::string_view text) {
+    return static_cast<std::size_t>(std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; }));
+}
+
 Time time_of(const Json& object, const char* key) { return parse_rfc3339(text_of(object, key)).value_or(Time()); }
 
 } // namespace
@@ -89,13 +94,13 @@ void Table::print(Terminal& to) const {
     std::vector<std::size_t> widths(alignment_.size());
     for (const auto& cells : rows_) {
         for (std::size_t column = 0; column < cells.size(); ++column) {
-            widths.at(column) = std::max(widths.at(column), cells[column].text.size());
+            widths.at(column) = std::max(widths.at(column), width_of(cells[column].text));
         }
     }
     for (const auto& cells : rows_) {
         std::string line;
         for (std::size_t column = 0; const auto& [text, tone] : cells) {
-            const std::size_t padding = widths[column] - text.size();
+            const std::size_t padding = widths[column] - width_of(text);
             const bool right = alignment_[column++] == '>';
             line.append(2 + (right ? padding : 0), ' ').append(to.paint(tone, text)).append(right ? 0 : padding, ' ');
         }

@@ -89,6 +89,7 @@ def growth(user, meter):
             inputs.Worktree(root / str(number), files=100, checkpoints=5)
             Agents(root / str(number), user.temp)
         user.run("add", "--scan", root)
+        row(f"status of {2 * count} targets, through the client", meter.ours("status --json", runs=50))
 
     for name, base, flags, make in (
             ("files", 11_400, "plan", lambda root, count: inputs.Worktree(root, count, 100)),

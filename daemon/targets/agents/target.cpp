@@ -4,6 +4,7 @@
 #include "daemon/targets/agents/purge.hpp"
 #include "daemon/targets/agents/sandboxes.hpp"
 #include "daemon/targets/agents/worktree.hpp"
+#include "daemon/targets/tree/guard.hpp"
 
 namespace awagc::agents {
 namespace {
@@ -90,29 +91,23 @@ public:
     }
 
 private:
-    class Guard final : public gc::Guard {
+    class Guard final : public tree::Guard {
     public:
-        Guard(Home& target, const gc::Job& job)
-            : target_(target), job_(job), turn_(tree::take_turn_in(target.layout_.temp.value, job.halt)) {}
-
-        gc::Plan decide() override { return gc::look(target_, job_); }
+        Guard(Home& home, const gc::Job& job) : tree::Guard(home, job, home.layout_.temp.value), home_(home) {}
 
         /// Sessions go first: if the database turns out to be busy, nothing else has gone.
         void execute(gc::Ledger& ledger) override {
-            if (!target_.doomed_sessions_.empty()) {
-                purge_sessions(target_.layout_.database(), target_.doomed_sessions_, target_.test_, job_, ledger,
-                               purged_);
+            if (!home_.doomed_sessions_.empty()) {
+                purge_sessions(home_.layout_.database(), home_.doomed_sessions_, home_.test_, job(), ledger, purged_);
             }
-            if (target_.sandboxes_) target_.sandboxes_->forget();
-            if (!purged_.busy && target_.collection_) target_.collection_->execute(job_, ledger);
+            if (home_.sandboxes_) home_.sandboxes_->forget();
+            if (!purged_.busy && home_.collection_) home_.collection_->execute(job(), ledger);
         }
 
         [[nodiscard]] Duration held() const override { return purged_.held; }
 
     private:
-        Home& target_;
-        const gc::Job& job_;
-        Fd turn_;
+        Home& home_;
         Purged purged_;
     };
 

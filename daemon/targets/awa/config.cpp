@@ -16,7 +16,7 @@ using os::TomlNode;
 gc::Sourced<Duration> duration_in(const TomlNode& node) {
     const auto value = node.type == TomlNode::Type::string ? gc::parse_awa_duration(node.text) : std::nullopt;
     if (!value) {
-        node.reject(fmt::format(R"({} = {} is not a duration: write a whole number and d, h, m or s in quotes, )"
+        node.reject(fmt::format(R"({} is "{}", which is no duration: write a whole number and d, h, m or s in quotes, )"
                                 R"(such as "14d", up to "106751d")",
                                 node.key, node.text));
     }

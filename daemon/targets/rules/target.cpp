@@ -4,6 +4,7 @@
 #include "daemon/targets/rules/glob.hpp"
 #include "daemon/targets/rules/policy.hpp"
 #include "daemon/targets/tree/collection.hpp"
+#include "daemon/targets/tree/guard.hpp"
 
 #include <algorithm>
 #include <array>
@@ -132,21 +133,16 @@ public:
     }
 
 private:
-    class Guard final : public gc::Guard {
+    class Guard final : public tree::Guard {
     public:
-        Guard(Folder& target, const gc::Job& job)
-            : target_(target), job_(job), turn_(tree::take_turn_in(target.rule_.root, job.halt)) {}
+        Guard(Folder& folder, const gc::Job& job) : tree::Guard(folder, job, folder.rule_.root), folder_(folder) {}
 
-        gc::Plan decide() override { return gc::look(target_, job_); }
         void execute(gc::Ledger& ledger) override {
-            if (target_.collection_) target_.collection_->execute(job_, ledger);
+            if (folder_.collection_) folder_.collection_->execute(job(), ledger);
         }
-        [[nodiscard]] Duration held() const override { return {}; }
 
     private:
-        Folder& target_;
-        const gc::Job& job_;
-        Fd turn_;
+        Folder& folder_;
     };
 
     Rule rule_;

@@ -1,10 +1,8 @@
 #include "daemon/targets/tree/collection.hpp"
 
 #include "daemon/gc/trash.hpp"
-#include "daemon/os/flock.hpp"
 #include "daemon/os/threads.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
@@ -167,13 +165,6 @@ void Collection::free_trash(const gc::Job& job, gc::Ledger& ledger) {
             ledger.failed_to_free(base->path_of(relative), failure.what());
         }
     });
-}
-
-Fd take_turn_in(const std::string& folder, const os::Halt& halt) {
-    Fd fd(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-    // A folder that cannot be opened yields no entries either.
-    if (!fd || os::lock_within(fd.get(), folder, std::chrono::minutes(1), halt)) return fd;
-    throw Failure(Exit::lease_timeout, "another sweep has held " + folder + " for a minute; try again when it is done");
 }
 
 } // namespace awagc::tree

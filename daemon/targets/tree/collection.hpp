@@ -83,7 +83,4 @@ private:
     std::vector<Trash> trash_;
 };
 
-/// Lets sweeps of one folder take turns, whichever process they are in.
-Fd take_turn_in(const std::string& folder, const os::Halt& halt);
-
 } // namespace awagc::tree
