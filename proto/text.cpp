@@ -91,6 +91,7 @@ std::string from_wire(std::string_view text) {
 }
 
 std::string inert(std::string_view bytes) {
+    if (std::ranges::all_of(bytes, [](char byte) { return byte >= ' ' && byte <= '~'; })) return std::string(bytes);
     constexpr std::string_view digits = "0123456789abcdef";
     std::string text;
     text.reserve(bytes.size());

@@ -4,7 +4,9 @@
 
 namespace awagc::gc {
 
-void Job::unhurried(const std::function<void()>& work) const { scheduled() ? os::at_low_priority(work) : work(); }
+void Job::unhurried(const std::function<void()>& work) const {
+    scheduled() ? os::run_at(os::Priority::background, work) : work();
+}
 
 void Job::for_each(std::string_view phase, std::size_t count, unsigned threads,
                    const std::function<void(std::size_t, unsigned)>& act) const {

@@ -1,5 +1,7 @@
 #include "daemon/gc/sweep.hpp"
 
+#include "daemon/os/threads.hpp"
+
 #include <algorithm>
 
 namespace awagc::gc {
@@ -53,7 +55,8 @@ Outcome sweep(Target& target, const Job& job) {
         if (!rehearsal) throw os::Halted(stopped);
         ledger.emplace(std::move(*rehearsal), job.listener);
     } else if (!ledger->plan().blocked() && job.halt.cause() == os::Cause::none) {
-        const os::Cause freeing = until_halted([&] { job.unhurried([&] { target.free_trash(job, *ledger); }); });
+        const auto priority = job.scheduled() ? os::Priority::background : os::Priority::courteous;
+        const os::Cause freeing = until_halted([&] { os::run_at(priority, [&] { target.free_trash(job, *ledger); }); });
         if (freeing != os::Cause::none) stopped = freeing;
     } else if (!ledger->plan().blocked()) {
         stopped = job.halt.cause();

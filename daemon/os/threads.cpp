@@ -6,7 +6,6 @@
 #include <list>
 #include <thread>
 #ifdef __linux__
-#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 #else
@@ -87,16 +86,16 @@ void parallel_for(std::size_t count, unsigned threads, const std::function<void(
     for (Helper& helper : helpers) helper.rethrow();
 }
 
-void at_low_priority(const std::function<void()>& work) {
+void run_at(Priority priority, const std::function<void()>& work) {
     std::async(std::launch::async, [&] {
 #ifdef __linux__
         // Both apply to this thread and to those that it starts. The idle I/O class could starve it for good.
-        ::setpriority(PRIO_PROCESS, 0, 19);
-        constexpr int one_thread = 1;                 // <linux/ioprio.h> is not valid C++
-        constexpr int last_best_effort = 2 << 13 | 7; // class 2, level 7
-        ::syscall(SYS_ioprio_set, one_thread, 0, last_best_effort);
+        std::ignore = ::nice(priority == Priority::background ? 19 : 10); // NOLINT(concurrency-mt-unsafe)
+        constexpr int one_thread = 1;                                     // <linux/ioprio.h> is not valid C++
+        constexpr int last_best_effort = 2 << 13 | 7;                     // class 2, level 7
+        if (priority == Priority::background) ::syscall(SYS_ioprio_set, one_thread, 0, last_best_effort);
 #else
-        ::pthread_set_qos_class_self_np(QOS_CLASS_BACKGROUND, 0);
+        ::pthread_set_qos_class_self_np(priority == Priority::background ? QOS_CLASS_BACKGROUND : QOS_CLASS_UTILITY, 0);
 #endif
         work();
     }).get();

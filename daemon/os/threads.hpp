@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 
 namespace awagc::os {
@@ -12,8 +13,13 @@ unsigned threads_for(std::size_t work, std::size_t work_per_thread);
 /// After an exception no further call begins, and the first is rethrown.
 void parallel_for(std::size_t count, unsigned threads, const std::function<void(std::size_t, unsigned)>& act);
 
-/// Runs `work` at low CPU and I/O priority and waits for it. It gets a thread of its own, since an
-/// ordinary user cannot raise a thread's priority again.
-void at_low_priority(const std::function<void()>& work);
+enum class Priority : std::uint8_t {
+    courteous,  ///< Somebody waits for it, but it has more threads than there are cores.
+    background, ///< Last for the processor and for the disk.
+};
+
+/// Runs `work` and waits for it. It gets a thread of its own, since an ordinary user cannot raise a thread's
+/// priority again.
+void run_at(Priority priority, const std::function<void()>& work);
 
 } // namespace awagc::os
