@@ -135,5 +135,7 @@ def test_colour_is_for_terminals(user, store, env, coloured):
 def test_a_daemon_that_can_start_no_thread_still_answers(user, store):
     user.become_ordinary()
     daemon = user.daemon()
-    user.tool("prlimit", "--nproc=1", f"--pid={daemon.pid}")
+    usual = user.tool("prlimit", "--nproc", "--noheadings", "--output=SOFT").stdout.strip()
+    user.tool("prlimit", "--nproc=1:", f"--pid={daemon.pid}")
     assert "Nothing to delete" in user.run("plan").stdout
+    user.tool("prlimit", f"--nproc={usual}:", f"--pid={daemon.pid}")
