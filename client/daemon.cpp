@@ -46,18 +46,25 @@ bool is_outdated(const std::optional<LeaseNote>& note, const Locations& at) {
     return build_of(ours).value_or(Build()).modified > note->build.modified;
 }
 
+/// Waits until the daemon lease is free, or `enough` says so.
+void await_lease(const Locations& at, const std::function<bool()>& enough) {
+    const Fd lease(::open(at.lease.c_str(), O_RDONLY | O_CLOEXEC));
+    const auto deadline = Stopwatch::now() + 10s;
+    for (; lease && ::flock(lease.get(), LOCK_SH | LOCK_NB) != 0 && !enough(); std::this_thread::sleep_for(1ms)) {
+        if (Stopwatch::now() > deadline) throw Failure(Exit::failed, "a daemon that does not answer holds " + at.lease);
+    }
+}
+
 void end(Found daemon, const Locations& at) {
     try {
         daemon.link.call("stop", Json::object());
     } catch (const DaemonLost&) { // NOLINT(bugprone-empty-catch): it was ending already; the lease tells
     }
     daemon.link.listen({});
-    const Fd lease(::open(at.lease.c_str(), O_RDONLY | O_CLOEXEC));
-    for (const auto deadline = Stopwatch::now() + 10s; daemon.note && lease; std::this_thread::sleep_for(1ms)) {
+    await_lease(at, [&] {
         const auto note = read_lease_note(at.lease);
-        if (::flock(lease.get(), LOCK_SH | LOCK_NB) == 0 || (note && note->pid != daemon.note->pid)) return;
-        if (Stopwatch::now() > deadline) throw Failure(Exit::failed, "the daemon has not let go of " + at.lease);
-    }
+        return !daemon.note || (note && note->pid != daemon.note->pid);
+    });
 }
 
 pid_t spawn_daemon(std::vector<std::string> arguments, Streams streams) {
@@ -135,6 +142,8 @@ void check_config_is_shared(const Locations& at) {
 
 bool stop_daemon(const Locations& at) {
     auto found = find(at);
+    // One that is starting or ending has the lease, but no socket.
+    if (!found) await_lease(at, [&] { return (found = find(at)).has_value(); });
     if (found) end(std::move(*found), at);
     return found.has_value();
 }

@@ -117,7 +117,7 @@ std::string note_sweep(Context& context, const Chosen& chosen, const gc::Target&
     try {
         if (context.state.storage() == Storage::stored) {
             context.state.record(chosen.address, entry);
-            if (sweeper.trigger == gc::Trigger::request) context.roster.save(key);
+            context.roster.save(key);
         }
     } catch (const Failure& failure) {
         warning = std::string("this sweep is not in the history: ") + failure.what();
