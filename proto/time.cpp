@@ -13,6 +13,20 @@ constexpr std::int64_t farthest_second = 9'200'000'000; // the year 2261
 constexpr std::size_t date_length = 10;                 // 2026-04-09
 constexpr std::size_t seconds_end = 19;                 // 2026-04-09T20:59:06
 
+/// The date library converts the seconds even when it has failed to read them, so it gets only what has this form.
+bool is_well_formed(std::string_view clock, std::string_view zone) {
+    const auto shape = [](std::string_view text) {
+        std::string result(text);
+        std::ranges::replace_if(result, [](char next) { return next >= '0' && next <= '9'; }, '0');
+        return result;
+    };
+    const std::string time = shape(clock.substr(date_length + 1));
+    const std::string offset = zone.empty() || zone == "Z" ? "00" : shape(zone.substr(1));
+    return shape(clock.substr(0, date_length)) == "0000-00-00" && !time.ends_with('.') &&
+           std::string_view("00:00:00.000000000").starts_with(time) &&
+           (offset == "00" || offset == "0000" || offset == "00:00");
+}
+
 } // namespace
 
 Time time_from_epoch(std::int64_t seconds, std::int64_t nanoseconds) {
@@ -23,6 +37,8 @@ std::optional<WrittenTime> parse_iso_time(std::string_view text) {
     if (text.size() < seconds_end || (text[date_length] != 'T' && text[date_length] != ' ')) return std::nullopt;
     const std::size_t zone_at = std::min(text.find_first_of("Z+-", seconds_end), text.size());
     const std::string_view zone = text.substr(zone_at);
+
+    if (!is_well_formed(text.substr(0, zone_at), zone)) return std::nullopt;
 
     std::string format = std::string("%F") + text[date_length] + "%T";
     if (!zone.empty()) format += zone == "Z" ? "Z" : zone.find(':') == std::string_view::npos ? "%z" : "%Ez";

@@ -33,7 +33,8 @@ TEST_CASE("a batch splits into its items whatever their names hold") {
 TEST_CASE("times compare by value, and bad ones are refused") {
     CHECK(parse_rfc3339("2026-01-01T00:00:00.5Z") > parse_rfc3339("2026-01-01T00:00:00Z"));
     CHECK(parse_rfc3339("2026-01-01T09:00:00+09:00") == parse_rfc3339("2026-01-01T00:00:00Z"));
-    for (const char* bad : {"2026-02-30T00:00:00Z", "2026-01-01T00:00:00", "0001-01-01T00:00:00Z", "soon"}) {
+    for (const char* bad : {"2026-02-30T00:00:00Z", "2026-01-01T00:00:00", "0001-01-01T00:00:00Z", "soon",
+                            "2026-01-01T00:00:[00+01:00", "2026-01-01T00:00:060606060606Z"}) {
         CHECK_FALSE(parse_rfc3339(bad));
     }
 }
