@@ -175,7 +175,7 @@ private:
         if (has(stream))
             on_flag(app, "--stream", "Print one JSON object a line, as things happen", [this] { stream_ = true; });
         on_flag(app, "--json", "Print JSON", [this] { call_.output = Output::json; });
-        on_flag(app, "-v,--verbose", "List every item", [this] { call_.verbose = true; });
+        on_flag(app, "-v,--verbose", "List every item", [this] { call_.detail = Detail::every_item; });
         on_flag(app, "--ephemeral", "Use a private daemon that stores nothing", [this] { call_.ephemeral = true; });
         app.add_option("--socket", call_.socket, "The daemon's socket")->type_name("PATH");
     }

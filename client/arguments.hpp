@@ -7,6 +7,7 @@
 namespace awagc::client {
 
 enum class Output : std::uint8_t { text, json, stream };
+enum class Detail : std::uint8_t { summary, every_item };
 
 /// A command line, understood.
 struct Invocation {
@@ -19,7 +20,7 @@ struct Invocation {
     /// Whether the method chooses targets, and so needs the working directory and the environment.
     bool selects = false;
     Output output = Output::text;
-    bool verbose = false;
+    Detail detail = Detail::summary;
     bool yes = false;
     bool ephemeral = false;
     std::string socket;

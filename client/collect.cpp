@@ -31,7 +31,7 @@ void print_batch(std::string_view method, const Json& params, std::string_view i
 }
 
 Answer fetch(const Invocation& invocation, Output output, std::string_view method, Json params, Link& link) {
-    if (output == Output::text && !invocation.verbose)
+    if (output == Output::text && invocation.detail == Detail::summary)
         params["list"] = invocation.command == "cleanup" ? "stale" : "held";
     if (output == Output::json && invocation.command == "gc") params["limit"] = gc_candidate_limit;
     if (method == "sweep" && output != Output::stream) params["deletions"] = false;
@@ -74,13 +74,12 @@ void print_json(const Invocation& invocation, Answer& answer) {
 }
 
 void print_text(Terminal& to, const Invocation& invocation, Answer& answer) {
-    const Detail detail = invocation.verbose ? Detail::every_item : Detail::summary;
     bool first = true;
     for (std::size_t position = 0; const Json& target : answer.result.at("targets")) {
         const Batches& batches = answer.candidates[position++];
         if (target.contains("error")) continue;
         if (!std::exchange(first, false)) to.line();
-        (invocation.command == "cleanup" ? show_cleanup : show_target)(to, target, batches, detail);
+        (invocation.command == "cleanup" ? show_cleanup : show_target)(to, target, batches, invocation.detail);
     }
     if (invocation.method == "add") show_enrolled(answer.result);
 }

@@ -63,8 +63,8 @@ void show(const Invocation& invocation, const Json& result) {
         throw Failure(Exit::not_found, "no project holds " + invocation.params.value("path", ""));
     }
     if (method == "status") return show_status(result);
-    if (method == "history") return show_history(result, invocation.verbose ? Detail::every_item : Detail::summary);
-    if (method == "why") return show_why(result, invocation.verbose ? Detail::every_item : Detail::summary);
+    if (method == "history") return show_history(result, invocation.detail);
+    if (method == "why") return show_why(result, invocation.detail);
     if (method == "usage") return show_usage(result);
     if (method == "remove") return show_withdrawn(result);
     if (method == "start") out().line(text_of(result, "socket"));

@@ -1,12 +1,11 @@
 #pragma once
 
+#include "client/arguments.hpp"
 #include "client/format.hpp"
 #include "proto/json.hpp"
 
 /// The daemon's results, for people.
 namespace awagc::client {
-
-enum class Detail : std::uint8_t { summary, every_item };
 
 /// Candidates as they came: each string holds objects with commas between them.
 using Batches = std::vector<std::string>;

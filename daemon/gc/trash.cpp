@@ -30,8 +30,7 @@ void free_trash(const os::Dir& folder, const std::string& name, unsigned threads
         const auto stat = folder.stat(name);
         if (!stat) return;
         if (threads > 1 && stat->type == os::FileType::folder) {
-            const auto trash = folder.child(name);
-            if (trash && !trash->stat().leaves(folder.stat().id.device)) thin_out(*trash, threads, job);
+            if (const auto trash = folder.descend_within(name)) thin_out(*trash, threads, job);
         }
         os::remove_tree(folder, {.name = name, .type = stat->type}, job.halt);
     } catch (const Failure& failure) {

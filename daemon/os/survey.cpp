@@ -26,9 +26,7 @@ public:
         const auto stat = place.folder.stat(place.entry.name);
         if (!stat) return Step::pass;
         count(*stat);
-        if (stat->type != FileType::folder) return Step::pass;
-        result_.has_subfolder = true;
-        return Step::enter;
+        return stat->type == FileType::folder ? Step::enter : Step::pass;
     }
 
     void found_mount(const Place& /*place*/) override { result_.has_mount = true; }

@@ -14,7 +14,6 @@ struct Survey {
     Time newest_changed = Time::min();
     std::uint64_t bytes = 0; ///< The sizes of the regular files.
     std::uint64_t disk_bytes = 0;
-    bool has_subfolder = false;
     bool has_mount = false;
     bool has_foreign_owner = false;
     /// Why some part could not be examined; the figures then cover the rest.

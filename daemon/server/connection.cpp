@@ -67,7 +67,8 @@ void Connection::advance() {
 
     const bool takes_more = !input_ended_ && !winding_down_;
     if (!takes_more && open_requests() == 0 && !writing_ && (winding_down_ || !subscribed())) return close();
-    takes_more&& open_requests() < open_request_limit ? read() : watch_for_hang_up();
+    if (takes_more && open_requests() < open_request_limit) return read();
+    watch_for_hang_up();
 }
 
 void Connection::take_lines() {

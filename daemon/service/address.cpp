@@ -17,9 +17,9 @@ std::optional<Type> type_named(std::string_view token) {
     return found == type_names.end() ? std::nullopt : std::optional(static_cast<Type>(found - type_names.begin()));
 }
 
-std::string Address::key() const { return std::string(token(type)) + ':' + (type == Type::rule ? name : root); }
+std::string Address::key() const { return std::string(token(type)) + ':' + subject(); }
 
-std::string Address::title() const { return std::string(token(type)) + ' ' + (type == Type::rule ? name : root); }
+std::string Address::title() const { return std::string(token(type)) + ' ' + subject(); }
 
 Json Address::json() const {
     Json object{{"type", token(type)}, {"root", root}};

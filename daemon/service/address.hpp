@@ -17,6 +17,8 @@ struct Address {
     /// Only a rule has one.
     std::string name;
 
+    /// What people know it by.
+    [[nodiscard]] const std::string& subject() const { return type == Type::rule ? name : root; }
     /// The same for as long as the target is: a rule keeps it when its root changes.
     [[nodiscard]] std::string key() const;
     /// For messages.

@@ -23,7 +23,7 @@ Json plan(Context& context, const Call& call) {
     Json result = visit_each(context, config, offer.targets, call.halt,
                              [&](std::size_t position, const Chosen& chosen, gc::Target& target) {
                                  Streamer streamer(call, listing, position, chosen.address);
-                                 const gc::Outcome outcome = gc::dry_run(target, {call.halt, streamer});
+                                 const Tallied outcome(gc::dry_run(target, {call.halt, streamer}));
                                  offer.confirmed.emplace(chosen.address.key(), outcome.plan->offered());
                                  note_plan(context, chosen, outcome, gc::Trigger::request);
                                  Json report = outcome_json(outcome, Mode::dry_run);
@@ -57,7 +57,7 @@ Json sweep(Context& context, const Call& call) {
             Streamer streamer(call, listing, position, chosen.address);
             // Of a target that the plan did not cover, nothing is confirmed.
             const gc::Confirmed* confirmed = offer ? &offer->confirmed[chosen.address.key()] : nullptr;
-            const gc::Outcome outcome = gc::sweep(target, {call.halt, streamer, gc::Trigger::request, confirmed});
+            const Tallied outcome(gc::sweep(target, {call.halt, streamer, gc::Trigger::request, confirmed}));
             Json report = outcome_json(outcome, Mode::sweep);
             report["candidates_bounded"] = streamer.bounds(*outcome.plan);
             const std::string warning = note_sweep(context, chosen, target, outcome, sweeper);

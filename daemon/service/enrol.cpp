@@ -32,7 +32,7 @@ Chosen with_protective_flags(Context& context, const Config& config, const Chose
 
 Json enrol(Context& context, const Chosen& chosen, gc::Target& target, const gc::Job& job) {
     const std::string key = chosen.address.key();
-    const gc::Outcome outcome = gc::dry_run(target, job);
+    const Tallied outcome(gc::dry_run(target, job));
     Standing standing =
         updated({.swept = context.roster.standing(key).swept, .visited = wall_clock()}, outcome, job.trigger);
     Json report = outcome_json(outcome, Mode::dry_run);
@@ -72,8 +72,7 @@ std::vector<Address> to_withdraw(const Context& context, const Selection& select
     }
     const std::string root = selection.root.empty() ? "" : os::real_path(selection.root);
     std::vector<Address> found;
-    for (const Enrolment& enrolment : context.roster.enrolments()) {
-        const Address& address = enrolment.address;
+    for (const Address& address : context.roster.addresses()) {
         const bool is_named = address.type == Type::rule ? address.name == selection.rule
                                                          : address.root == root || address.root == selection.root;
         if (selection.type.value_or(address.type) != address.type) continue;

@@ -20,7 +20,7 @@ bool is_usual(const Context& context, const Chosen& chosen) {
     return chosen.flags() == (enrolment ? enrolment->flags() : Json::object());
 }
 
-Json history_entry(const Chosen& chosen, const gc::Target& target, const gc::Outcome& outcome, const Sweeper& sweeper) {
+Json history_entry(const Chosen& chosen, const gc::Target& target, const Tallied& outcome, const Sweeper& sweeper) {
     Json entry = chosen.address.json();
     entry["time"] = time_json(wall_clock());
     entry["by"] = sweeper.name;
@@ -46,7 +46,7 @@ Json history_entry(const Chosen& chosen, const gc::Target& target, const gc::Out
     return entry;
 }
 
-void log_sweep(const Address& address, const gc::Outcome& outcome, const Json& entry) {
+void log_sweep(const Address& address, const Tallied& outcome, const Json& entry) {
     spdlog::info("{}: swept by {}: {}", inert(address.title()), inert(entry.at("by").get<std::string>()),
                  dump_json(entry.at("summary")));
     for (const Json& failure : entry.at("failures")) spdlog::error("{}", inert(failure.at("error").get<std::string>()));
@@ -61,8 +61,8 @@ void log_sweep(const Address& address, const gc::Outcome& outcome, const Json& e
 
 } // namespace
 
-Standing updated(Standing standing, const gc::Outcome& outcome, gc::Trigger trigger) {
-    const Tally tally(outcome);
+Standing updated(Standing standing, const Tallied& outcome, gc::Trigger trigger) {
+    const Tally& tally = outcome.tally;
     const gc::Plan& plan = *outcome.plan;
     standing.planned = wall_clock();
     standing.reclaimable_count = tally.of(Action::remove).count - tally.deleted.count;
@@ -88,14 +88,14 @@ Standing updated(Standing standing, const gc::Outcome& outcome, gc::Trigger trig
     return standing;
 }
 
-void note_plan(Context& context, const Chosen& chosen, const gc::Outcome& outcome, gc::Trigger trigger) {
+void note_plan(Context& context, const Chosen& chosen, const Tallied& outcome, gc::Trigger trigger) {
     if (!is_usual(context, chosen)) return;
     const std::string key = chosen.address.key();
     context.roster.set_standing(key, updated(context.roster.standing(key), outcome, trigger));
     context.announce("planned", {{"target", context.describe(chosen.address)}});
 }
 
-std::string note_sweep(Context& context, const Chosen& chosen, const gc::Target& target, const gc::Outcome& outcome,
+std::string note_sweep(Context& context, const Chosen& chosen, const gc::Target& target, const Tallied& outcome,
                        const Sweeper& sweeper) {
     const std::string key = chosen.address.key();
     const Json entry = history_entry(chosen, target, outcome, sweeper);

@@ -70,8 +70,8 @@ Count Tally::of(Action action) const {
     return found == by_action.end() ? Count() : found->second;
 }
 
-Json outcome_json(const gc::Outcome& outcome, Mode mode) {
-    const Tally tally(outcome);
+Json outcome_json(const Tallied& outcome, Mode mode) {
+    const Tally& tally = outcome.tally;
     const Count planned = tally.of(Action::remove);
     Json result{{"dry_run", mode == Mode::dry_run}, {"lock_suppressed", outcome.lock_suppressed}};
     result["summary"] = {{"planned_delete", planned.count},

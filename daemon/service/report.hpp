@@ -35,8 +35,15 @@ struct Tally {
     [[nodiscard]] Count of(Action action) const;
 };
 
+/// An outcome with its tally, which the result, the standing and the history all need.
+struct Tallied : gc::Outcome {
+    explicit Tallied(gc::Outcome outcome) : gc::Outcome(std::move(outcome)), tally(*this) {}
+
+    Tally tally;
+};
+
 /// A target's result, but for its address and its candidates.
-Json outcome_json(const gc::Outcome& outcome, Mode mode);
+Json outcome_json(const Tallied& outcome, Mode mode);
 Json settings_json(const std::vector<gc::Setting>& settings);
 
 /// By hand, since there can be millions. `scratch` saves an allocation for each.

@@ -35,7 +35,7 @@ void run(Context& context, Enrolment enrolment, const os::Halt& halt) {
     if (const std::string unfit = target->unfit_for_schedule(); !unfit.empty()) throw Failure(Exit::bad_config, unfit);
 
     gc::Listener nobody;
-    const gc::Outcome outcome = collect(context, enrolment, *target, {halt, nobody, gc::Trigger::schedule});
+    const Tallied outcome(collect(context, enrolment, *target, {halt, nobody, gc::Trigger::schedule}));
     const bool met_writer = outcome.plan->busy() || outcome.stopped == os::Cause::yielded;
     context.timetable.ran(key, met_writer ? Run::blocked_by_writer : Run::done, Instant::now());
 

@@ -109,7 +109,7 @@ std::vector<Chosen> Selection::nearest(const Context& context, const std::string
     for (const auto& [kind, marker] : markers) {
         for (std::string folder = path; admits(kind); folder = parent_of(folder)) {
             const auto is_home = [&] { return folder == home_agents(context).address.root; };
-            if (holds(folder, marker) && (kind == Type::awa || type || !is_home())) {
+            if (holds(folder, marker) && (kind == Type::awa || type || !root.empty() || !is_home())) {
                 found.push_back(with_recorded_environment(context, {{kind, folder}, options}));
                 break;
             }
@@ -137,12 +137,9 @@ std::vector<Chosen> Selection::choose(const Context& context, const Config& conf
     if (!root.empty()) std::erase_if(found, [&](const Chosen& chosen) { return chosen.address.root != folder; });
 
     // The home folder's state needs no marker, since the sandboxes are elsewhere.
-    if (found.empty() || !root.empty()) {
+    if (found.empty() && type == Type::agents) {
         const Chosen home = home_agents(context);
-        const bool meant = root.empty() || folder == home.address.root;
-        if (meant && type == Type::agents) return {home};
-        if (meant && !root.empty() && admits(Type::agents) && holds(folder, agents::data_folder_name))
-            found.push_back(home);
+        if (root.empty() || folder == home.address.root) return {home};
     }
     if (found.empty())
         found_none(root.empty() ? "in or above " + folder +

@@ -85,7 +85,7 @@ void State::record(const Address& address, const Json& sweep) {
     os::Transaction transaction(database);
     const std::int64_t written = database.number("SELECT bytes_before + length(sweep) FROM history ORDER BY id DESC");
     database.prepare("INSERT INTO history VALUES (NULL, ?, ?, ?)")
-        .with(address.type == Type::rule ? address.name : address.root, written, dump_json(sweep))
+        .with(address.subject(), written, dump_json(sweep))
         .run();
     database
         .prepare("DELETE FROM history WHERE id < (SELECT id FROM history "

@@ -45,7 +45,7 @@ void plan_unless_current(Context& context, Chosen chosen, const os::Halt& halt) 
     try {
         gc::Listener nobody;
         const auto target = open_target(context, context.config.read(), chosen);
-        note_plan(context, chosen, gc::dry_run(*target, {halt, nobody}), gc::Trigger::request);
+        note_plan(context, chosen, Tallied(gc::dry_run(*target, {halt, nobody})), gc::Trigger::request);
     } catch (const Failure& failure) {
         note_obstacle(context, chosen.address, {.since = wall_clock(), .message = failure.what()});
     }

@@ -138,20 +138,19 @@ private:
 } // namespace
 
 void purge_sessions(const std::string& path, const std::vector<DoomedSession>& doomed, const SessionTest& test,
-                    const gc::Job& job, gc::Ledger& ledger, Purged& result) {
+                    const gc::Job& job, gc::Ledger& ledger, Duration& held) {
     std::span left(doomed);
     try {
         for (Purge purge(path, left, test, job.halt); !left.empty();) {
             job.halt.sleep(left.size() == doomed.size() ? 0ms : transaction_gap);
             job.listener.progressed("deleting sessions", doomed.size() - left.size(), doomed.size());
-            left = left.subspan(purge.run_once(left, ledger, result.held));
+            left = left.subspan(purge.run_once(left, ledger, held));
         }
     } catch (const Failure& failure) {
         const auto* from_sqlite = dynamic_cast<const os::SqlFailure*>(&failure);
-        result.busy = from_sqlite != nullptr && from_sqlite->busy();
+        const bool busy = from_sqlite != nullptr && from_sqlite->busy();
         for (const DoomedSession& session : left) {
-            result.busy ? ledger.spared(session.index, Reason::database_busy)
-                        : ledger.failed(session.index, failure.what());
+            busy ? ledger.spared(session.index, Reason::database_busy) : ledger.failed(session.index, failure.what());
         }
     }
 }

@@ -5,15 +5,9 @@
 
 namespace awagc::agents {
 
-struct Purged {
-    /// The longest transaction.
-    Duration held{};
-    /// A writer kept the database, and the sessions that were left have been spared.
-    bool busy = false;
-};
-
-/// Deletes sessions with their messages, in short transactions that test each one again.
+/// Deletes sessions with their messages, in short transactions that test each one again. If a writer keeps
+/// the database, those that are left are spared as `database-busy`. `held` is raised to the longest transaction.
 void purge_sessions(const std::string& path, const std::vector<DoomedSession>& doomed, const SessionTest& test,
-                    const gc::Job& job, gc::Ledger& ledger, Purged& result);
+                    const gc::Job& job, gc::Ledger& ledger, Duration& held);
 
 } // namespace awagc::agents

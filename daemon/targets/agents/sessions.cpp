@@ -2,7 +2,6 @@
 
 #include "daemon/os/stat.hpp"
 #include "proto/json.hpp"
-#include "proto/paths.hpp"
 #include "proto/text.hpp"
 
 namespace awagc::agents {
@@ -31,6 +30,11 @@ std::vector<Session> read_sessions(const os::Database& database) {
     }
     for (auto rows = database.prepare(select_sessions); rows.step();) sessions.push_back(session_from(rows));
     return sessions;
+}
+
+/// Only a database that the user named may be a symlink.
+bool may_open(const Layout& layout, const os::Stat& database) {
+    return database.type != os::FileType::symlink || !is_default(layout.named_database);
 }
 
 bool stays_held(const os::Database& database, const os::Halt& halt) {
@@ -85,10 +89,8 @@ Reason SessionTest::judge(const Session& session, std::optional<Time> time, cons
 void roll_back_if_cut_short(const Layout& layout) {
     try {
         const std::string path = layout.database();
-        if (path.empty() || !os::peek(path + "-journal")) return;
-        if (is_default(layout.named_database) &&
-            os::real_path(path) != join(os::real_path(parent_of(path)), name_of(path)))
-            return;
+        const auto stat = path.empty() || !os::peek(path + "-journal") ? std::nullopt : os::peek(path, os::Links::keep);
+        if (!stat || !may_open(layout, *stat)) return;
         std::ignore = os::Database(path, os::Database::Access::write, {}).columns("sessions");
     } catch (const Failure&) { // NOLINT(bugprone-empty-catch): the plan says what is wrong
     }
@@ -107,9 +109,7 @@ std::vector<DoomedSession> plan_sessions(const Layout& layout, const SessionTest
         label.path = layout.database();
         const auto stat = label.path.empty() ? std::nullopt : os::stat_path(label.path, os::Links::keep);
         if (!stat) return {};
-        if (stat->type != os::FileType::symlink || !is_default(layout.named_database)) {
-            return plan_from(label.path, test, halt, plan);
-        }
+        if (may_open(layout, *stat)) return plan_from(label.path, test, halt, plan);
         label.message = "a symlink, which is not followed";
         plan.add({.kind = Kind::session, .reason = Reason::unreadable}, label);
         return {};

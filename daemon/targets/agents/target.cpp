@@ -4,7 +4,7 @@
 #include "daemon/targets/agents/purge.hpp"
 #include "daemon/targets/agents/sandboxes.hpp"
 #include "daemon/targets/agents/worktree.hpp"
-#include "daemon/targets/tree/guard.hpp"
+#include "daemon/targets/tree/target.hpp"
 
 namespace awagc::agents {
 namespace {
@@ -36,7 +36,7 @@ void check_folders(const Layout& layout) {
     }
 }
 
-class Home final : public gc::Target {
+class Home final : public tree::Target {
 public:
     Home(const std::string& root, Options options, Settings ours, Projects enrolled)
         : options_(std::move(options)), layout_(root, options_.environment.value_or(Environment())),
@@ -57,7 +57,7 @@ public:
     gc::Plan plan(const gc::Job& job) override {
         gc::Plan plan(job.confirmed);
         doomed_sessions_.clear();
-        tree::Collection& collection = collection_.emplace(hooks(job.halt));
+        tree::Collection& collection = new_collection(hooks(job.halt));
         if (!options_.environment) {
             plan.warnings.emplace_back("CleverAgents state is left alone: its retention depends on an environment, "
                                        "which the request did not bring and `add` has not recorded");
@@ -84,32 +84,14 @@ public:
         if (options_.all && options_.environment && settings_.max_age(Kind::session)) roll_back_if_cut_short(layout_);
     }
 
-    std::unique_ptr<gc::Guard> guard(const gc::Job& job) override { return std::make_unique<Guard>(*this, job); }
-
-    void free_trash(const gc::Job& job, gc::Ledger& ledger) override {
-        if (collection_) collection_->free_trash(job, ledger);
-    }
-
 private:
-    class Guard final : public tree::Guard {
-    public:
-        Guard(Home& home, const gc::Job& job) : tree::Guard(home, job, home.layout_.temp.value), home_(home) {}
+    [[nodiscard]] const std::string& shared_folder() const override { return layout_.temp.value; }
 
-        /// Sessions go first: if the database turns out to be busy, nothing else has gone.
-        void execute(gc::Ledger& ledger) override {
-            if (!home_.doomed_sessions_.empty()) {
-                purge_sessions(home_.layout_.database(), home_.doomed_sessions_, home_.test_, job(), ledger, purged_);
-            }
-            if (home_.sandboxes_) home_.sandboxes_->forget();
-            if (!purged_.busy && home_.collection_) home_.collection_->execute(job(), ledger);
-        }
-
-        [[nodiscard]] Duration held() const override { return purged_.held; }
-
-    private:
-        Home& home_;
-        Purged purged_;
-    };
+    /// Sessions go first: if the database turns out to be busy, nothing else has gone.
+    void before_entries(const gc::Job& job, gc::Ledger& ledger, Duration& held) override {
+        if (!doomed_sessions_.empty()) purge_sessions(layout_.database(), doomed_sessions_, test_, job, ledger, held);
+        if (sandboxes_) sandboxes_->forget();
+    }
 
     /// This one first.
     [[nodiscard]] std::vector<Layout> projects() const {
@@ -134,7 +116,6 @@ private:
     Projects enrolled_;
 
     // What the last plan found.
-    std::optional<tree::Collection> collection_;
     std::optional<Sandboxes> sandboxes_;
     SessionTest test_;
     std::vector<DoomedSession> doomed_sessions_;

@@ -3,8 +3,7 @@
 #include "daemon/gc/quantities.hpp"
 #include "daemon/targets/rules/glob.hpp"
 #include "daemon/targets/rules/policy.hpp"
-#include "daemon/targets/tree/collection.hpp"
-#include "daemon/targets/tree/guard.hpp"
+#include "daemon/targets/tree/target.hpp"
 
 #include <algorithm>
 #include <array>
@@ -72,7 +71,7 @@ private:
     std::set<std::string> databases_;
 };
 
-class Folder final : public gc::Target {
+class Folder final : public tree::Target {
 public:
     Folder(Rule rule, const Options& options, const std::vector<std::string>& own_paths) : rule_(std::move(rule)) {
         for (const std::string& path : own_paths) {
@@ -91,7 +90,7 @@ public:
 
     gc::Plan plan(const gc::Job& job) override {
         gc::Plan plan(job.confirmed);
-        tree::Collection& collection = collection_.emplace(tree::Collection::Hooks{.last_look = unfinished_database});
+        tree::Collection& collection = new_collection({.last_look = unfinished_database});
         auto root = os::Dir::open(rule_.root);
         if (!root) {
             plan.warnings.push_back(rule_.root + " does not exist");
@@ -126,28 +125,11 @@ public:
         return plan;
     }
 
-    std::unique_ptr<gc::Guard> guard(const gc::Job& job) override { return std::make_unique<Guard>(*this, job); }
-
-    void free_trash(const gc::Job& job, gc::Ledger& ledger) override {
-        if (collection_) collection_->free_trash(job, ledger);
-    }
-
 private:
-    class Guard final : public tree::Guard {
-    public:
-        Guard(Folder& folder, const gc::Job& job) : tree::Guard(folder, job, folder.rule_.root), folder_(folder) {}
-
-        void execute(gc::Ledger& ledger) override {
-            if (folder_.collection_) folder_.collection_->execute(job(), ledger);
-        }
-
-    private:
-        Folder& folder_;
-    };
+    [[nodiscard]] const std::string& shared_folder() const override { return rule_.root; }
 
     Rule rule_;
     std::vector<std::string> own_paths_;
-    std::optional<tree::Collection> collection_;
 };
 
 } // namespace
