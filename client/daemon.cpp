@@ -1,13 +1,14 @@
 #include "client/daemon.hpp"
 
-#include "client/service.hpp"
-#include "proto/failure.hpp"
-#include "proto/json.hpp"
+#include "base/failure.hpp"
+#include "base/json.hpp"
+#include "base/paths.hpp"
+#include "base/platform.hpp"
+#include "base/socket.hpp"
+#include "base/spawn.hpp"
+#include "base/text.hpp"
+#include "client/service/service.hpp"
 #include "proto/lease_note.hpp"
-#include "proto/paths.hpp"
-#include "proto/socket.hpp"
-#include "proto/spawn.hpp"
-#include "proto/text.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -43,14 +44,18 @@ bool is_outdated(const std::optional<LeaseNote>& note, const Locations& at) {
     if (build_of(note->program) != note->build) return true;
     const std::string ours = daemon_program();
     if (ours == note->program || service_is_installed(at)) return false;
-    return build_of(ours).value_or(Build()).modified > note->build.modified;
+    return build_of(ours).value_or(Build()).program_modified_ms > note->build.program_modified_ms;
+}
+
+bool lease_is_held(const Locations& at) {
+    const Fd lease(::open(at.lease.c_str(), O_RDONLY | O_CLOEXEC));
+    return lease && ::flock(lease.get(), LOCK_SH | LOCK_NB) != 0;
 }
 
 /// Waits until the daemon lease is free, or `enough` says so.
 void await_lease(const Locations& at, const std::function<bool()>& enough) {
-    const Fd lease(::open(at.lease.c_str(), O_RDONLY | O_CLOEXEC));
-    const auto deadline = Stopwatch::now() + 10s;
-    for (; lease && ::flock(lease.get(), LOCK_SH | LOCK_NB) != 0 && !enough(); std::this_thread::sleep_for(1ms)) {
+    for (const auto deadline = Stopwatch::now() + 10s; lease_is_held(at) && !enough();
+         std::this_thread::sleep_for(1ms)) {
         if (Stopwatch::now() > deadline) throw Failure(Exit::failed, "a daemon that does not answer holds " + at.lease);
     }
 }
@@ -86,7 +91,7 @@ void launch(const std::vector<std::string>& arguments, int input) {
                   "the daemon did not start: " + std::string(trim(complaint)));
 }
 
-Link start(const Locations& at) {
+Link start_anew(const Locations& at) {
     make_private_folder(at.state);
     const std::string path = join(at.state, "start.lock");
     const Fd turn(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
@@ -118,12 +123,12 @@ std::string daemon_program() { return join(parent_of(own_program()), "awagcd"); 
 std::optional<Link> running_daemon(const Locations& at) {
     auto found = find(at);
     if (!found) return std::nullopt;
-    return is_outdated(found->note, at) ? start(at) : std::move(found->link);
+    return is_outdated(found->note, at) ? start_anew(at) : std::move(found->link);
 }
 
 Link any_daemon(const Locations& at) {
     auto link = running_daemon(at);
-    return link ? std::move(*link) : start(at);
+    return link ? std::move(*link) : start_anew(at);
 }
 
 Link private_daemon() {
@@ -141,11 +146,13 @@ void check_config_is_shared(const Locations& at) {
 }
 
 bool stop_daemon(const Locations& at) {
+    const bool was_running = lease_is_held(at);
+    stop_service(at);
     auto found = find(at);
     // One that is starting or ending has the lease, but no socket.
     if (!found) await_lease(at, [&] { return (found = find(at)).has_value(); });
     if (found) end(std::move(*found), at);
-    return found.has_value();
+    return was_running || found;
 }
 
 } // namespace awagc::client

@@ -1,6 +1,7 @@
 #include "client/link.hpp"
 
-#include "proto/json.hpp"
+#include "base/json.hpp"
+#include "proto/batch.hpp"
 #include "proto/rpc.hpp"
 
 #include <atomic>
@@ -40,8 +41,7 @@ Json Link::call(std::string_view method, const Json& params, const Hear& hear) {
     busy_socket = -1;
     if (!response) throw DaemonLost();
     if (!response->contains("error")) return std::move(response->at("result"));
-    const Json& error = response->at("error");
-    throw Failure(error.at("data").at("exit_code").get<Exit>(), error.at("message"));
+    throw rpc::failure_in(response->at("error"));
 }
 
 void Link::listen(const Hear& hear) {
@@ -51,7 +51,7 @@ void Link::listen(const Hear& hear) {
 
 std::optional<Json> Link::next_response(const Hear& hear) {
     while (const auto line = next_line()) {
-        const auto batch = rpc::as_batch(*line);
+        const auto batch = proto::as_batch(*line);
         Json message = parse_json(batch ? batch->envelope : *line);
         if (!message.contains("method")) return message;
         if (hear) hear(message.at("method").get<std::string>(), message.at("params"), batch ? batch->items : "");

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "proto/failure.hpp"
-#include "proto/fd.hpp"
-#include "proto/json_fwd.hpp"
+#include "base/failure.hpp"
+#include "base/fd.hpp"
+#include "base/json_fwd.hpp"
 
 #include <functional>
 #include <optional>

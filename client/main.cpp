@@ -1,12 +1,11 @@
-#include "client/commands.hpp"
-#include "client/terminal.hpp"
-#include "proto/text.hpp"
+#include "client/arguments.hpp"
+#include "client/show/terminal.hpp"
 
 int main(int argc, char** argv) {
     using namespace awagc;
     try {
-        const auto invocation = client::parse_arguments(argc, argv);
-        const Exit exit = invocation ? client::run(*invocation) : Exit::ok;
+        auto invocation = client::parse_arguments(argc, argv);
+        const Exit exit = invocation ? invocation->command->run(*invocation) : Exit::ok;
         client::out().flush();
         return static_cast<int>(exit);
     } catch (const std::exception& problem) {

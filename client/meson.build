@@ -1,6 +1,6 @@
 fs = import('fs')
 units = configure_file(
-  input: 'units.hpp.in',
+  input: 'service/units.hpp.in',
   output: 'units.hpp',
   configuration: {
     'SERVICE': fs.read('../systemd/awagc.service'),
@@ -9,15 +9,14 @@ units = configure_file(
   },
 )
 
-client = declare_dependency(
-  dependencies: proto,
-  link_with: static_library(
-    'client',
-    files(
-      'arguments.cpp', 'collect.cpp', 'commands.cpp', 'daemon.cpp', 'format.cpp', 'link.cpp', 'service.cpp',
-      'show_cleanup.cpp', 'show_explanation.cpp', 'show_plan.cpp', 'show_status.cpp', 'terminal.cpp',
-    ),
-    cpp_args: '-DFMT_HEADER_ONLY',
-    dependencies: [proto, fmt.partial_dependency(includes: true)],
-  ),
+sources = files(
+  'arguments.cpp', 'daemon.cpp', 'description.cpp', 'help.cpp', 'link.cpp',
+  'commands/collect.cpp', 'commands/conversation.cpp', 'commands/explain.cpp', 'commands/manage.cpp',
+  'service/service.cpp',
+  'show/cleanup.cpp', 'show/explanation.cpp', 'show/format.cpp', 'show/parts.cpp', 'show/plan.cpp', 'show/status.cpp',
+  'show/table.cpp', 'show/terminal.cpp',
 )
+client_library = static_library('client', sources, dependencies: [proto, fmt_headers, cli11])
+# A client is this library, its main file and one of these.
+client = declare_dependency(dependencies: [proto, fmt_headers], link_with: client_library)
+service_managers = {'linux': files('service/systemd.cpp'), 'macos': files('service/launchd.cpp')}

@@ -1,13 +1,14 @@
-#include "daemon/gc/quantities.hpp"
+#include "base/quantities.hpp"
+#include "base/text.hpp"
 #include "daemon/server/daemon_lease.hpp"
 #include "daemon/server/log.hpp"
 #include "daemon/server/server.hpp"
-#include "daemon/service/context.hpp"
-#include "proto/text.hpp"
+#include "daemon/service/service.hpp"
 
 #include <CLI/CLI.hpp>
 #include <csignal>
 #include <fcntl.h>
+#include <iostream>
 #include <spdlog/spdlog.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -43,23 +44,24 @@ void run(const Flags& flags) {
     const Environment environment = process_environment();
     Locations at = locate(environment, flags.socket);
     prepare_process();
-    server::Setup setup{.idle_limit = gc::parse_duration(flags.idle_exit), .notify = [&](std::string_view state) {
+    server::Setup setup{.idle_limit = parse_duration(flags.idle_exit), .notify = [&](std::string_view state) {
                             server::notify_manager(environment, state);
                             if (flags.on_demand) close_stderr();
                         }};
     if (flags.is_private) {
         server::start_log("", server::Echo::none);
-        service::Context context(at, service::Storage::ephemeral, service::Schedule::manual);
+        service::Service service(at, TargetTypes::all(), service::Storage::ephemeral, Schedule::manual);
         setup.only_client = Fd(STDIN_FILENO);
-        return server::serve(context, std::move(setup));
+        return server::serve(service, std::move(setup));
     }
 
     auto activated = server::Endpoint::activated(environment);
     if (activated) at.socket = activated->path();
-    const server::DaemonLease lease(at, flags.schedule);
+    const auto lease = std::make_shared<server::DaemonLease>(at, flags.schedule);
     server::start_log(at.state, flags.on_demand ? server::Echo::none : server::Echo::to_stderr);
-    service::Context context(at, service::Storage::stored, service::schedule_named(flags.schedule));
-    setup.holds_lease = [&] { return lease.intact(); };
+    service::Service service(at, TargetTypes::all(), service::Storage::stored, from_token<Schedule>(flags.schedule));
+    setup.keep_lease = [lease] { lease->keep(); };
+    setup.release_lease = [lease] { lease->release(); };
     setup.endpoints.push_back(activated ? std::move(*activated) : server::Endpoint(at.socket));
     try {
         if (at.spare_socket != at.socket) setup.endpoints.emplace_back(at.spare_socket);
@@ -68,7 +70,7 @@ void run(const Flags& flags) {
     }
     if (::chdir("/") != 0) throw SystemFailure(errno, "enter", "/");
     spdlog::info("awagcd {} (pid {}) listens at {}", AWAGC_VERSION, ::getpid(), inert(at.socket));
-    server::serve(context, std::move(setup));
+    server::serve(service, std::move(setup));
 }
 
 int parse_and_run(int argc, char** argv) {
@@ -80,7 +82,7 @@ int parse_and_run(int argc, char** argv) {
         ->check(CLI::IsMember({"auto", "manual"}));
     app.add_option("--idle-exit", flags.idle_exit, "Exit after this long with no client and nothing enrolled")
         ->type_name("DURATION")
-        ->check([](const std::string& text) { return gc::parse_duration(text) ? "" : "write a duration such as 30m"; });
+        ->check([](const std::string& text) { return parse_duration(text) ? "" : "write a duration such as 30m"; });
     app.add_flag("--on-demand", flags.on_demand, "For the client: close stderr once listening");
     app.add_flag("--private", flags.is_private, "For the client: serve the socket on stdin, and store nothing");
     app.footer("Examples:\n  awagcd --schedule auto\n  awagcd --socket ~/run/awagc.sock --idle-exit 1h");

@@ -1,6 +1,3 @@
-fmt = dependency('fmt', include_type: 'system')
-spdlog = dependency('spdlog', include_type: 'system')
-
 # Each folder is one static library, which may use those before it.
 below = declare_dependency(dependencies: [proto, fmt, threads])
 foreach folder : ['os', 'gc', 'targets', 'service', 'server']

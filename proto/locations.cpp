@@ -1,16 +1,11 @@
 #include "proto/locations.hpp"
 
-#include "proto/failure.hpp"
-#include "proto/paths.hpp"
+#include "base/failure.hpp"
+#include "base/paths.hpp"
 
 #include <cerrno>
 #include <filesystem>
 #include <sys/stat.h>
-#ifdef __APPLE__
-#include <array>
-#include <climits>
-#include <mach-o/dyld.h>
-#endif
 
 namespace awagc {
 namespace {
@@ -53,17 +48,6 @@ std::string working_directory() {
     std::string path = std::filesystem::current_path(error);
     if (error) throw Failure(Exit::not_found, "cannot find the working directory: " + error.message());
     return path;
-}
-
-std::string own_program() {
-#ifdef __APPLE__
-    std::array<char, PATH_MAX> path{};
-    std::uint32_t size = path.size();
-    _NSGetExecutablePath(path.data(), &size);
-    return std::filesystem::canonical(path.data());
-#else
-    return std::filesystem::read_symlink("/proc/self/exe");
-#endif
 }
 
 } // namespace awagc

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "proto/environment.hpp"
+#include "base/environment.hpp"
 
 #include <string>
 
@@ -25,7 +25,5 @@ Locations locate(const Environment& environment, const std::string& socket_flag)
 void make_private_folder(const std::string& path);
 
 std::string working_directory();
-/// The path of the running program.
-std::string own_program();
 
 } // namespace awagc

@@ -1,13 +1,7 @@
+sources = files(
+  'batch.cpp', 'lease_note.cpp', 'locations.cpp', 'reasons.cpp', 'rpc.cpp',
+)
 proto = declare_dependency(
-  include_directories: root,
-  dependencies: json,
-  link_with: static_library(
-    'proto',
-    files(
-      'environment.cpp', 'failure.cpp', 'fd.cpp', 'json.cpp', 'lease_note.cpp', 'locations.cpp', 'paths.cpp',
-      'reasons.cpp', 'rpc.cpp', 'socket.cpp', 'spawn.cpp', 'text.cpp', 'time.cpp',
-    ),
-    include_directories: root,
-    dependencies: json,
-  ),
+  dependencies: base,
+  link_with: static_library('proto', sources, dependencies: [base, fmt_headers]),
 )

@@ -7,9 +7,9 @@ namespace awagc {
 namespace {
 
 using enum Reason;
-using enum Verdict;
+using enum Group;
 
-constexpr Verdict goes = Verdict::disposable;
+constexpr Group goes = Group::disposable;
 constexpr std::string_view next_sweep = "Nothing: the next sweep removes it.";
 constexpr std::string_view more_age = "More age, or a shorter limit.";
 constexpr std::string_view newer_checkpoints = "Newer checkpoints, or a lower limit.";
@@ -56,6 +56,9 @@ constexpr auto reason_table = std::to_array<ReasonInfo>({
      "More age, newer entries that fill max_size, or tighter limits."},
     {entry_within_keep_last, "entry-within-keep-last", wanted, "among the newest that the rule keeps",
      "Newer entries, or a lower keep_last."},
+    {arrived_recently, "arrived-recently", wanted, "dated long ago, but copied or changed here lately",
+     "More time here, or a sweep with --age-by mtime."},
+    {other_project, "other-project", wanted, "belongs to another project", "A sweep of that project."},
 
     {sandbox_plan_active, "sandbox-plan-active", held, "its plan is unfinished", plan_end},
     {sandbox_plan_unknown, "sandbox-plan-unknown", held, "a database that may know its plan cannot be read",
@@ -66,6 +69,9 @@ constexpr auto reason_table = std::to_array<ReasonInfo>({
     {mount_point, "mount-point", held, "is or holds a mount", "Unmounting that."},
     {foreign_owner, "foreign-owner", held, "belongs to another user", "A sweep by its owner."},
     {unreadable, "unreadable", held, "cannot be examined", "Making it readable, and not a symlink."},
+    {unsaved_work, "unsaved-work", held, "holds git work that exists nowhere else",
+     "Committing and pushing that work, or discarding it."},
+    {tracked, "tracked", held, "a git repository tracks it", "Removing it from the repository with `git rm`."},
 
     {lock_active, "lock-active", busy, "awa is writing to the store", "Sweep again when that command has ended."},
     {lock_unknown, "lock-unknown", busy, "may be a writer's lock",
@@ -94,7 +100,7 @@ constexpr bool table_follows_enum() {
     for (std::size_t row = 0; row < reason_table.size(); ++row) {
         const ReasonInfo& info = reason_table.at(row);
         if (static_cast<std::size_t>(info.reason) != row) return false;
-        if ((info.verdict == goes) != (info.reason <= entry_over_budget)) return false;
+        if ((info.group == goes) != (info.reason <= entry_over_budget)) return false;
     }
     return reason_table.back().reason == not_confirmed;
 }
@@ -106,13 +112,17 @@ std::span<const ReasonInfo> all_reasons() { return reason_table; }
 
 const ReasonInfo& about(Reason reason) { return reason_table.at(static_cast<std::size_t>(reason)); }
 
-std::optional<Reason> reason_named(std::string_view token) {
-    const auto* found = std::ranges::find(reason_table, token, &ReasonInfo::token);
-    return found == reason_table.end() ? std::nullopt : std::optional(found->reason);
+Tokens tokens_of(Reason /*reason*/) {
+    static constexpr auto tokens = [] {
+        std::array<std::string_view, reason_table.size()> all;
+        std::ranges::transform(reason_table, all.begin(), &ReasonInfo::token);
+        return all;
+    }();
+    return tokens;
 }
 
 Action action_of(Reason reason) {
-    switch (about(reason).verdict) {
+    switch (about(reason).group) {
     case goes: return Action::remove;
     case wanted:
     case held: return Action::retain;
@@ -121,18 +131,6 @@ Action action_of(Reason reason) {
     case damaged: break;
     }
     return Action::blocked;
-}
-
-std::string_view token(Kind kind) {
-    static constexpr auto names =
-        std::to_array<std::string_view>({"lock", "store", "policy", "database", "sandbox", "checkpoint", "run",
-                                         "restore", "blob", "temp", "session", "log", "backup", "entry", "trash"});
-    return names.at(static_cast<std::size_t>(kind));
-}
-
-std::string_view token(Action action) {
-    static constexpr auto names = std::to_array<std::string_view>({"blocked", "delete", "skipped", "retain"});
-    return names.at(static_cast<std::size_t>(action));
 }
 
 } // namespace awagc

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "proto/failure.hpp"
+#include "base/failure.hpp"
+#include "base/fields.hpp"
 
 #include <cstdint>
 #include <optional>
@@ -28,7 +29,16 @@ enum class Kind : std::uint8_t {
     trash,
 };
 
+AWAGC_TOKENS(Kind, "lock", "store", "policy", "database", "sandbox", "checkpoint", "run", "restore", "blob", "temp",
+             "session", "log", "backup", "entry", "trash")
+
+/// Whether there can be millions, which lists for people and the history count and do not name.
+inline bool is_bulk(Kind kind) { return kind == Kind::blob; }
+/// False for a candidate that has the path of what holds it, as every session has that of its database.
+inline bool has_own_path(Kind kind) { return kind != Kind::session && kind != Kind::policy; }
+
 enum class Action : std::uint8_t { blocked, remove, skipped, retain };
+AWAGC_TOKENS(Action, "blocked", "delete", "skipped", "retain")
 
 enum class Reason : std::uint8_t {
     checkpoint_expired,
@@ -61,6 +71,8 @@ enum class Reason : std::uint8_t {
     backup_too_recent,
     entry_too_recent,
     entry_within_keep_last,
+    arrived_recently,
+    other_project,
 
     sandbox_plan_active,
     sandbox_plan_unknown,
@@ -70,6 +82,8 @@ enum class Reason : std::uint8_t {
     mount_point,
     foreign_owner,
     unreadable,
+    unsaved_work,
+    tracked,
 
     lock_active,
     lock_unknown,
@@ -89,8 +103,10 @@ enum class Reason : std::uint8_t {
     not_confirmed,
 };
 
-/// How a reason bears on its candidate: finer than the action, which it determines.
-enum class Verdict : std::uint8_t {
+Tokens tokens_of(Reason reason);
+
+/// The groups of docs/reasons.md. A reason's group determines its action.
+enum class Group : std::uint8_t {
     disposable,
     wanted,  ///< The retention policy keeps it.
     held,    ///< The policy would let it go, but something protects it.
@@ -102,7 +118,7 @@ enum class Verdict : std::uint8_t {
 struct ReasonInfo {
     Reason reason;
     std::string_view token;
-    Verdict verdict;
+    Group group;
     std::string_view explanation;
     /// What would make the candidate disposable, or unblock the target.
     std::string_view remedy;
@@ -110,12 +126,8 @@ struct ReasonInfo {
 
 std::span<const ReasonInfo> all_reasons();
 const ReasonInfo& about(Reason reason);
-std::optional<Reason> reason_named(std::string_view token);
+
 Action action_of(Reason reason);
 inline bool disposable(Reason reason) { return reason <= Reason::entry_over_budget; }
-
-std::string_view token(Kind kind);
-std::string_view token(Action action);
-inline std::string_view token(Reason reason) { return about(reason).token; }
 
 } // namespace awagc

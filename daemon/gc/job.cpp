@@ -1,12 +1,6 @@
 #include "daemon/gc/job.hpp"
 
-#include "daemon/os/threads.hpp"
-
 namespace awagc::gc {
-
-void Job::unhurried(const std::function<void()>& work) const {
-    scheduled() ? os::run_at(os::Priority::background, work) : work();
-}
 
 void Job::for_each(std::string_view phase, std::size_t count, unsigned threads,
                    const std::function<void(std::size_t, unsigned)>& act) const {

@@ -2,6 +2,7 @@
 
 #include "daemon/gc/plan.hpp"
 #include "daemon/os/halt.hpp"
+#include "daemon/os/threads.hpp"
 
 #include <memory>
 
@@ -18,19 +19,21 @@ public:
     virtual void progressed(std::string_view /*phase*/, std::size_t /*done*/, std::size_t /*total*/) {}
 };
 
-enum class Trigger : std::uint8_t { request, schedule };
+/// Whether a person sees the outcome. Where nobody does, a target is warier.
+enum class Review : std::uint8_t { by_person, none };
 
 /// The circumstances of one plan or sweep.
 struct Job {
     const os::Halt& halt;
     Listener& listener;
-    Trigger trigger = Trigger::request;
-    /// Null when nobody was shown a plan.
-    const Confirmed* confirmed = nullptr;
+    const Consent& consent;
+    Review review;
+    os::Priority priority = os::Priority::normal;
 
-    [[nodiscard]] bool scheduled() const { return trigger == Trigger::schedule; }
-    /// Runs work that needs no guard: at low priority, if nobody is waiting for it.
-    void unhurried(const std::function<void()>& work) const;
+    /// The same job, halted by something else.
+    [[nodiscard]] Job under(const os::Halt& other) const { return {other, listener, consent, review, priority}; }
+    /// Runs work that needs no guard, at the job's priority.
+    void unhurried(const std::function<void()>& work) const { os::run_at(priority, work); }
     /// `os::parallel_for` that reports progress as `phase`, and can be halted between calls.
     void for_each(std::string_view phase, std::size_t count, unsigned threads,
                   const std::function<void(std::size_t, unsigned)>& act) const;

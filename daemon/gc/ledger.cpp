@@ -28,9 +28,9 @@ void Ledger::failed(Index index, const std::string& error) {
     settle(index);
 }
 
-void Ledger::spared(Index index, Reason reason, std::string message) {
+void Ledger::spared(Index index, Decision decision) {
     const std::scoped_lock lock(mutex_);
-    plan_->spare(index, reason, std::move(message));
+    plan_->overrule(index, std::move(decision));
     settle(index);
 }
 
@@ -44,13 +44,30 @@ void Ledger::failed_to_free(const std::string& trash, const std::string& error) 
     outcome_.failures.push_back({.kind = Kind::trash, .label = {.path = trash}, .error = error});
 }
 
+void Ledger::attempt(const std::function<void()>& stage) {
+    is_sweep_ = true;
+    try {
+        stage();
+    } catch (const os::Halted& halted) {
+        stopped(halted.cause());
+    } catch (const std::exception& problem) {
+        outcome_.failures.push_back({.kind = Kind::store, .error = problem.what()});
+    }
+}
+
+void Ledger::stopped(os::Cause cause) {
+    is_sweep_ = true;
+    outcome_.stopped = cause;
+}
+
 Outcome Ledger::close() {
     const std::scoped_lock lock(mutex_);
+    unannounced_.reserve(settled_.size());
     for (const Action action : {Action::remove, Action::skipped, Action::retain}) {
-        for (const Index index : plan_->select(action)) {
-            if (settled_[index]) continue;
+        for (Index index = 0; index < settled_.size(); ++index) {
+            if (settled_[index] || action_of(plan()[index].reason) != action) continue;
             unannounced_.push_back(index);
-            if (action == Action::remove) ++outcome_.remaining;
+            if (action == Action::remove && is_sweep_) ++outcome_.remaining;
         }
     }
     announce();

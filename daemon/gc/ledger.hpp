@@ -6,7 +6,7 @@
 
 namespace awagc::gc {
 
-struct Fault {
+struct ItemFailure {
     Kind kind;
     Label label;
     std::string error;
@@ -16,7 +16,7 @@ struct Fault {
 struct Outcome {
     std::shared_ptr<const Plan> plan;
     std::vector<Index> deleted;
-    std::vector<Fault> failures;
+    std::vector<ItemFailure> failures;
     /// Candidates that a sweep which stopped early did not get to.
     std::size_t remaining = 0;
     os::Cause stopped = os::Cause::none;
@@ -38,10 +38,15 @@ public:
     void deleted(Index index);
     void failed(Index index, const std::string& error);
     /// The last look showed that the candidate must stay.
-    void spared(Index index, Reason reason, std::string message = {});
+    void spared(Index index, Decision decision);
     /// Something else removed it first.
     void vanished(Index index);
     void failed_to_free(const std::string& trash, const std::string& error);
+
+    /// Runs one stage of the sweep. Whatever ends it early is entered here, so what it deleted is still reported.
+    void attempt(const std::function<void()>& stage);
+    void stopped(os::Cause cause);
+    void lease_was_held(Duration time) { outcome_.lease_held = time; }
 
     /// Announces the rest.
     Outcome close();
@@ -54,6 +59,8 @@ private:
     Listener& listener_;
     std::mutex mutex_;
     Outcome outcome_;
+    /// Whether it is of a sweep that has begun, or was stopped.
+    bool is_sweep_ = false;
     std::vector<bool> settled_;
     std::vector<Index> unannounced_;
     std::size_t deletions_announced_ = 0;

@@ -1,2 +1,4 @@
 libraries = []
-sources = files('job.cpp', 'ledger.cpp', 'memory.cpp', 'plan.cpp', 'quantities.cpp', 'sweep.cpp', 'trash.cpp')
+sources = files(
+  'job.cpp', 'ledger.cpp', 'plan.cpp', 'sweep.cpp', 'target_cache.cpp', 'trash.cpp',
+)

@@ -1,51 +1,61 @@
 #include "daemon/gc/plan.hpp"
 
-#include <algorithm>
-
 namespace awagc::gc {
 
-std::uint64_t key_of(std::string_view name, std::uint64_t inode) {
-    constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15; // spreads small numbers over all bits
-    return std::hash<std::string_view>()(name) ^ (inode * golden_ratio);
-}
-
 Index Plan::add(Candidate candidate, Label label) {
-    const Verdict verdict = about(candidate.reason).verdict;
-    busy_ |= verdict == Verdict::busy;
-    damaged_ |= verdict == Verdict::damaged;
+    candidate.has_label = true;
     candidate.label = static_cast<std::uint32_t>(labels_.size());
     labels_.push_back(std::move(label));
-    const Index index = add_blob(candidate);
-    if (candidates_[index].reason != candidate.reason) labels_.back().message.clear();
+    return add(candidate);
+}
+
+Index Plan::add(const Candidate& candidate) {
+    const auto index = static_cast<Index>(candidates_.size());
+    candidates_.push_back(candidate);
+    if (!disposable(candidate.reason)) {
+        note(candidate.reason);
+    } else if (auto objection = consent_->objection_to(candidate)) {
+        overrule(index, std::move(*objection));
+    }
     return index;
 }
 
-Index Plan::add_blob(const Candidate& candidate) {
-    candidates_.push_back(candidate);
-    if (confirmed_ != nullptr && disposable(candidate.reason) &&
-        !std::ranges::binary_search(*confirmed_, candidate.key)) {
-        candidates_.back().reason = Reason::not_confirmed;
-    }
-    return static_cast<Index>(candidates_.size() - 1);
+void Plan::note(Reason reason) {
+    const Group group = about(reason).group;
+    if (group == Group::busy) busy_ = true;
+    if (group == Group::damaged) damaged_ = true;
 }
 
-void Plan::spare(Index index, Reason reason, std::string message) {
-    Candidate& candidate = candidates_[index];
-    candidate.reason = reason;
-    busy_ |= about(reason).verdict == Verdict::busy;
-    if (candidate.kind != Kind::blob) labels_[candidate.label].message = std::move(message);
+void Plan::overrule(Index index, Decision decision) {
+    candidates_[index].reason = decision.reason;
+    note(decision.reason);
+    if (is_bulk(candidates_[index].kind) && decision.message.empty()) return;
+    const std::scoped_lock lock(overruled_->mutex);
+    overruled_->decisions.insert_or_assign(index, std::move(decision));
 }
 
-const Label& Plan::label(Index index, Label& scratch) const {
+void Plan::label(Index index, Label& label) const {
     const Candidate& candidate = candidates_[index];
-    if (candidate.kind != Kind::blob) return labels_[candidate.label];
-    label_blob(candidate.label, scratch);
-    return scratch;
+    if (candidate.has_label) {
+        label = labels_[candidate.label];
+    } else {
+        for (std::string* text : {&label.id, &label.path, &label.message, &label.remedy, &label.description}) {
+            text->clear();
+        }
+        label.time.reset();
+        make_label(candidate, label);
+    }
+    const std::scoped_lock lock(overruled_->mutex);
+    if (const auto found = overruled_->decisions.find(index); found != overruled_->decisions.end()) {
+        label.message = found->second.message;
+        label.remedy = found->second.remedy;
+    }
 }
 
 Label Plan::label(Index index) const {
-    Label scratch;
-    return label(index, scratch);
+    Label result;
+    label(index, result);
+    return result;
 }
 
 std::vector<Index> Plan::select(Action action) const {
@@ -56,14 +66,14 @@ std::vector<Index> Plan::select(Action action) const {
     return selected;
 }
 
-Confirmed Plan::offered() const {
-    Confirmed keys;
-    if (blocked()) return keys;
+Confirmation Plan::shown() const {
+    std::vector<std::uint64_t> keys;
+    if (blocked()) return Confirmation::only({});
+    keys.reserve(static_cast<std::size_t>(std::ranges::count_if(candidates_, disposable, &Candidate::reason)));
     for (const Candidate& candidate : candidates_) {
         if (disposable(candidate.reason)) keys.push_back(candidate.key);
     }
-    std::ranges::sort(keys);
-    return keys;
+    return Confirmation::only(std::move(keys));
 }
 
 } // namespace awagc::gc

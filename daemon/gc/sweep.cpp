@@ -1,7 +1,5 @@
 #include "daemon/gc/sweep.hpp"
 
-#include "daemon/os/threads.hpp"
-
 #include <algorithm>
 
 namespace awagc::gc {
@@ -12,61 +10,47 @@ bool has_work(const Plan& plan) {
            (plan.has_trash || std::ranges::any_of(plan.candidates(), disposable, &Candidate::reason));
 }
 
-/// Runs `work`, and returns why it stopped early.
-os::Cause until_halted(const std::function<void()>& work) {
-    try {
-        work();
-        return os::Cause::none;
-    } catch (const os::Halted& halted) {
-        return halted.cause();
-    }
+/// The outcome of a sweep that was halted before it had decided. Its rehearsal is the best account of what remains.
+Outcome halted_early(Plan rehearsal, const Job& job, const os::Halted& halted) {
+    Ledger ledger(std::move(rehearsal), job.listener);
+    ledger.stopped(halted.cause());
+    return ledger.close();
 }
 
 } // namespace
 
-Outcome report(Plan plan, const Job& job) {
-    Outcome outcome = Ledger(std::move(plan), job.listener).close();
-    outcome.remaining = 0;
-    return outcome;
-}
+Outcome report(Plan plan, const Job& job) { return Ledger(std::move(plan), job.listener).close(); }
 
 Outcome dry_run(Target& target, const Job& job) { return report(look(target, job), job); }
 
 Outcome sweep(Target& target, const Job& job) {
     target.recover();
+
+    // A plan without the guard warms the caches, and spares the schedule a guard when there is nothing to do.
     std::optional<Plan> rehearsal;
-    if (job.scheduled() || target.rehearses()) rehearsal = look(target, job);
-    if (rehearsal && job.scheduled() && !has_work(*rehearsal)) return report(std::move(*rehearsal), job);
+    if (job.review == Review::none || target.rehearses()) rehearsal = look(target, job);
+    if (rehearsal && job.review == Review::none && !has_work(*rehearsal)) return report(std::move(*rehearsal), job);
     const bool was_clear = rehearsal && !rehearsal->blocked();
 
-    std::optional<Ledger> ledger;
-    bool began = false;
-    auto guard = target.guard(job);
-    os::Cause stopped = until_halted([&] {
-        ledger.emplace(guard->decide(), job.listener);
-        began = !ledger->plan().blocked();
-        if (began) guard->execute(*ledger);
-    });
-    const Duration held = guard->held();
-    guard.reset();
+    std::optional<GuardedPlan> decided;
+    try {
+        decided.emplace(target.guard(job), job.listener);
+    } catch (const os::Halted& halted) {
+        if (!rehearsal) throw;
+        return halted_early(std::move(*rehearsal), job, halted);
+    }
+    Ledger& ledger = decided->ledger();
+    std::move(*decided).execute();
 
-    if (!ledger) {
-        // Stopped while deciding, so the rehearsal is the best account of what remains.
-        if (!rehearsal) throw os::Halted(stopped);
-        ledger.emplace(std::move(*rehearsal), job.listener);
-    } else if (!ledger->plan().blocked() && job.halt.cause() == os::Cause::none) {
-        const auto priority = job.scheduled() ? os::Priority::background : os::Priority::courteous;
-        const os::Cause freeing = until_halted([&] { os::run_at(priority, [&] { target.free_trash(job, *ledger); }); });
-        if (freeing != os::Cause::none) stopped = freeing;
-    } else if (!ledger->plan().blocked()) {
-        stopped = job.halt.cause();
+    if (!ledger.plan().blocked()) {
+        ledger.attempt([&] {
+            job.halt.check();
+            os::run_at(std::max(job.priority, os::Priority::courteous), [&] { target.free_trash(job, ledger); });
+        });
     }
 
-    Outcome outcome = ledger->close();
-    outcome.stopped = stopped;
-    outcome.lease_held = held;
+    Outcome outcome = ledger.close();
     outcome.lock_suppressed = was_clear && outcome.plan->busy();
-    if (stopped == os::Cause::none && !(began && outcome.plan->blocked())) outcome.remaining = 0;
     return outcome;
 }
 

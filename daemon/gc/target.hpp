@@ -1,32 +1,20 @@
 #pragma once
 
-#include "daemon/gc/ledger.hpp"
-#include "daemon/gc/setting.hpp"
+#include "daemon/gc/guard.hpp"
+#include "proto/explanations.hpp"
 
 namespace awagc::gc {
 
-/// A target's protection against its writers, held until it is destroyed. Only a guard can delete, and only
-/// what it decided itself.
-class Guard {
-public:
-    virtual ~Guard() = default;
-
-    virtual Plan decide() = 0;
-    /// Takes the disposable candidates of that plan out of the target. It is never called for a blocked plan.
-    virtual void execute(Ledger& ledger) = 0;
-    /// The longest that the target's writers have been shut out.
-    [[nodiscard]] virtual Duration held() const = 0;
-};
-
-struct Holdings {
-    /// For a blob: the records that refer to it, and the worktree path under which the first of them does.
-    std::vector<Index> holders;
-    std::string file;
-    /// For a record: its own space, and that of the blobs which no other record refers to.
+/// How a candidate is tied to others, for `why`.
+struct References {
+    /// The candidates that refer to it, and the name under which the first of them does.
+    std::optional<std::vector<Index>> holders;
+    std::optional<std::string> file;
+    /// Its own space, and that of what nothing else refers to.
     std::optional<std::uint64_t> sole_disk_bytes;
 };
 
-/// One awa store, CleverAgents home or rule, with the settings of one job.
+/// One thing to collect, with the settings of one job.
 class Target {
 public:
     virtual ~Target() = default;
@@ -42,17 +30,19 @@ public:
     virtual void recover() {}
     /// Whether a plan just before the guard is taken shortens the time that it is held.
     [[nodiscard]] virtual bool rehearses() const { return false; }
-    /// Why the schedule must not sweep this target, or nothing.
-    [[nodiscard]] virtual std::string unfit_for_schedule() const { return {}; }
-    /// What refers to a candidate of the last plan, and what it refers to.
-    virtual Holdings holdings(const Job& /*job*/, const Plan& /*plan*/, Index /*candidate*/) { return {}; }
-    /// What the last plan would have been with another keep-last, where there is such a setting.
-    virtual std::optional<Plan> plan_keeping(const Job& /*job*/, std::int64_t /*keep_last*/) { return {}; }
+    /// What the target's own settings say about the schedule, if anything.
+    [[nodiscard]] virtual std::optional<Schedule> schedule() const { return {}; }
+    /// Why the schedule must not sweep this target.
+    [[nodiscard]] virtual std::optional<std::string> unfit_for_schedule() const { return {}; }
+    /// For a candidate of the last plan.
+    virtual References references(const Job& /*job*/, const Plan& /*plan*/, Index /*candidate*/) { return {}; }
+    /// What tighter policies would free, going by the last plan.
+    virtual std::optional<std::vector<proto::Alternative>> alternatives(const Job& /*job*/) { return {}; }
 };
 
 /// A plan, made at the priority that the job calls for.
 inline Plan look(Target& target, const Job& job) {
-    Plan plan;
+    Plan plan(job.consent);
     job.unhurried([&] { plan = target.plan(job); });
     return plan;
 }

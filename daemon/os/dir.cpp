@@ -1,14 +1,16 @@
 #include "daemon/os/dir.hpp"
 
-#include "proto/failure.hpp"
-#include "proto/text.hpp"
+#include "base/failure.hpp"
+#include "base/text.hpp"
+#include "daemon/os/platform.hpp"
 
 #include <array>
 #include <cerrno>
+#include <climits>
 #include <cstdio>
 #include <dirent.h>
 #include <fcntl.h>
-#include <memory>
+
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -22,36 +24,10 @@ FileType type_of_entry(unsigned char type) {
     case DT_REG: return FileType::regular;
     case DT_DIR: return FileType::folder;
     case DT_LNK: return FileType::symlink;
+    case DT_SOCK: return FileType::socket;
     case DT_UNKNOWN: return FileType::unknown;
     default: return FileType::other;
     }
-}
-
-/// Calls `visit(name, type)` for each entry, and returns errno.
-template <class Visit>
-int read_entries(int fd, Visit visit) {
-#ifdef __linux__
-    // A store has a folder for nearly every blob, and a DIR stream would add three calls to each.
-    alignas(dirent64) std::array<char, 32768> buffer; // NOLINT(cppcoreguidelines-pro-type-member-init)
-    for (;;) {
-        const ssize_t size = ::getdents64(fd, buffer.data(), buffer.size());
-        if (size <= 0) return size == 0 || errno == ENOENT ? 0 : errno; // ENOENT: the folder was removed
-        for (ssize_t at = 0; at < size;) {
-            const auto* entry = reinterpret_cast<const dirent64*>(buffer.data() + at);
-            visit(std::data(entry->d_name), entry->d_type);
-            at += entry->d_reclen;
-        }
-    }
-#else
-    const std::unique_ptr<DIR, int (*)(DIR*)> stream(::fdopendir(::openat(fd, ".", folder_flags)), ::closedir);
-    if (!stream) return errno;
-    for (;;) {
-        errno = 0;
-        const dirent* entry = ::readdir(stream.get());
-        if (entry == nullptr) return errno;
-        visit(entry->d_name, entry->d_type);
-    }
-#endif
 }
 
 } // namespace
@@ -65,7 +41,7 @@ std::optional<Dir> Dir::open(const std::string& path) {
 
 std::optional<Dir> Dir::child(const std::string& name) const {
     Fd fd(::openat(fd_.get(), name.c_str(), folder_flags | O_NOFOLLOW));
-    if (fd) return Dir(std::move(fd), name == "." ? path_ : path_of(name));
+    if (fd) return Dir(std::move(fd), path_of(name));
     const int error = errno;
     if (error == ENOENT) return std::nullopt;
     if (error != ENOTDIR && error != ELOOP) throw SystemFailure(error, "open", path_of(name));
@@ -74,8 +50,14 @@ std::optional<Dir> Dir::child(const std::string& name) const {
     throw Failure(Exit::failed, path_of(name) + (is_link ? " is a symlink, and is not followed" : " is not a folder"));
 }
 
+Dir Dir::again() const {
+    Fd fd(::openat(fd_.get(), ".", folder_flags));
+    if (!fd) throw SystemFailure(errno, "open", path_);
+    return {std::move(fd), path_};
+}
+
 std::optional<Dir> Dir::descend(std::string_view relative) const {
-    if (relative.empty()) return child(".");
+    if (relative.empty()) return again();
     std::optional<Dir> reached;
     for (const std::string& name : split(relative, '/')) {
         reached = (reached ? *reached : *this).child(name);
@@ -85,10 +67,10 @@ std::optional<Dir> Dir::descend(std::string_view relative) const {
 }
 
 std::optional<Dir> Dir::descend_within(std::string_view relative) const {
-    if (relative.empty()) return child(".");
+    if (relative.empty()) return again();
     const std::size_t slash = relative.find('/');
     auto next = child(std::string(relative.substr(0, slash)));
-    if (next && next->stat().leaves(stat().id.device)) throw MountInTheWay(next->path());
+    if (next && next->stat().leaves(device())) throw MountInTheWay(next->path());
     if (next && slash != std::string_view::npos) return next->descend_within(relative.substr(slash + 1));
     return next;
 }
@@ -101,20 +83,35 @@ Dir Dir::parent(FileId expected) const {
     return above;
 }
 
-std::vector<DirEntry> Dir::list() const {
+void Dir::each_entry(const std::function<void(std::string_view, FileType)>& visit) const {
     if (std::exchange(was_listed_, true) && ::lseek(fd_.get(), 0, SEEK_SET) != 0)
         throw SystemFailure(errno, "list", path_);
-    std::vector<DirEntry> entries;
-    const int error = read_entries(fd_.get(), [&](std::string_view name, unsigned char type) {
-        if (name != "." && name != "..") entries.push_back({std::string(name), type_of_entry(type)});
+    const int error = read_entries(fd_.get(), [&](std::string_view name, unsigned char d_type) {
+        if (name == "." || name == "..") return;
+        FileType type = type_of_entry(d_type);
+        if (type == FileType::unknown) type = stat(std::string(name)).value_or(Stat()).type;
+        if (type != FileType::unknown) visit(name, type);
     });
     if (error != 0) throw SystemFailure(error, "list", path_);
-    for (DirEntry& entry : entries) {
-        if (entry.type != FileType::unknown) continue;
-        if (const auto found = stat(entry.name)) entry.type = found->type;
-    }
-    std::erase_if(entries, [](const DirEntry& entry) { return entry.type == FileType::unknown; });
+}
+
+std::vector<DirEntry> Dir::list() const {
+    std::vector<DirEntry> entries;
+    each_entry([&](std::string_view name, FileType type) { entries.push_back({std::string(name), type}); });
     return entries;
+}
+
+std::uint64_t Dir::device() const {
+    if (device_.value == 0) device_.value = stat().id.device;
+    return device_.value;
+}
+
+std::optional<std::string> Dir::link(const std::string& name) const {
+    std::array<char, PATH_MAX> target; // NOLINT(cppcoreguidelines-pro-type-member-init)
+    const ssize_t length = ::readlinkat(fd_.get(), name.c_str(), target.data(), target.size());
+    if (length >= 0) return std::string(target.data(), static_cast<std::size_t>(length));
+    if (errno == ENOENT || errno == EINVAL) return std::nullopt;
+    throw SystemFailure(errno, "read", path_of(name));
 }
 
 Stat Dir::stat() const {
@@ -145,9 +142,8 @@ Dir Dir::make_child(const std::string& name) const {
 }
 
 void Dir::rename(const std::string& name, const Dir& to, const std::string& new_name) const {
-    if (::renameat(fd_.get(), name.c_str(), to.fd(), new_name.c_str()) == 0) return;
-    const int error = errno;
-    throw SystemFailure(error, "move", path_of(name));
+    const int error = rename_without_replacing(fd_.get(), name.c_str(), to.fd(), new_name.c_str());
+    if (error != 0) throw SystemFailure(error, "move", path_of(name));
 }
 
 void Dir::unlink(const std::string& name) const {
@@ -169,7 +165,8 @@ void Dir::make_writable(const Stat& stat) const {
 
 void Dir::sync() const {
     // EINVAL: the file system has nothing to sync for a folder.
-    if (::fsync(fd_.get()) != 0 && errno != EINVAL) throw SystemFailure(errno, "sync", path_);
+    const int error = sync_to_disk(fd_.get());
+    if (error != 0 && error != EINVAL) throw SystemFailure(error, "sync", path_);
 }
 
 } // namespace awagc::os

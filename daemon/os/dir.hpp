@@ -1,9 +1,11 @@
 #pragma once
 
+#include "base/failure.hpp"
+#include "base/paths.hpp"
 #include "daemon/os/file.hpp"
-#include "proto/failure.hpp"
-#include "proto/paths.hpp"
 
+#include <atomic>
+#include <functional>
 #include <vector>
 
 namespace awagc::os {
@@ -31,20 +33,27 @@ public:
     [[nodiscard]] std::string path_of(std::string_view name) const { return join(path_, name); }
 
     [[nodiscard]] std::optional<Dir> child(const std::string& name) const;
+    /// This folder, opened anew.
+    [[nodiscard]] Dir again() const;
     /// `child` for each part of a relative path; an empty one opens this folder anew.
     [[nodiscard]] std::optional<Dir> descend(std::string_view relative) const;
     /// The same, but throws `MountInTheWay` rather than leave this folder's mount.
     [[nodiscard]] std::optional<Dir> descend_within(std::string_view relative) const;
     /// The folder above, which must still be `expected`.
     [[nodiscard]] Dir parent(FileId expected) const;
-    /// For one thread at a time, unlike the rest.
+    /// These two are for one thread at a time, unlike the rest.
+    void each_entry(const std::function<void(std::string_view, FileType)>& visit) const;
     [[nodiscard]] std::vector<DirEntry> list() const;
     [[nodiscard]] Stat stat() const;
+    [[nodiscard]] std::uint64_t device() const;
     [[nodiscard]] std::optional<Stat> stat(const std::string& name) const;
     [[nodiscard]] std::optional<File> file(const std::string& name) const;
+    /// What a symlink holds. Nothing if `name` is no symlink.
+    [[nodiscard]] std::optional<std::string> link(const std::string& name) const;
 
     /// Opens the child, making it first if it is absent.
     [[nodiscard]] Dir make_child(const std::string& name) const;
+    /// Replaces nothing.
     void rename(const std::string& name, const Dir& to, const std::string& new_name) const;
     /// Removing what is already gone succeeds.
     void unlink(const std::string& name) const;
@@ -57,8 +66,20 @@ public:
 private:
     Dir(Fd fd, std::string path) : fd_(std::move(fd)), path_(std::move(path)) {}
 
+    /// 0 until it is first asked for.
+    struct Device {
+        Device() = default;
+        Device(Device&& other) noexcept : value(other.value.load()) {}
+        Device& operator=(Device&& other) noexcept {
+            value = other.value.load();
+            return *this;
+        }
+        std::atomic<std::uint64_t> value = 0;
+    };
+
     Fd fd_;
     std::string path_;
+    mutable Device device_;
     mutable bool was_listed_ = false;
 };
 

@@ -1,11 +1,11 @@
 #include "daemon/os/file.hpp"
 
-#include "proto/failure.hpp"
-#include "proto/paths.hpp"
+#include "base/failure.hpp"
+#include "base/paths.hpp"
 
 #include <cerrno>
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace awagc::os {
 
@@ -36,7 +36,7 @@ std::string File::contents(std::size_t limit) const {
     std::size_t filled = 0;
     // The size is only a hint: the file may be growing, and those under /proc claim to be empty.
     for (std::size_t expected = stat_.size; expected <= limit; expected = filled) {
-        bytes.resize(expected + 4096);
+        bytes.resize(std::max(bytes.size(), expected + 4096));
         const std::size_t count = read(bytes.data() + filled, bytes.size() - filled);
         filled += count;
         if (count == 0) {

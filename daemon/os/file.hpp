@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/fd.hpp"
 #include "daemon/os/stat.hpp"
-#include "proto/fd.hpp"
 
 #include <optional>
 #include <string>

@@ -1,6 +1,6 @@
 #include "daemon/os/flock.hpp"
 
-#include "proto/failure.hpp"
+#include "base/failure.hpp"
 
 #include <cerrno>
 #include <fcntl.h>

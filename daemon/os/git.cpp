@@ -1,8 +1,8 @@
 #include "daemon/os/git.hpp"
 
-#include "proto/failure.hpp"
-#include "proto/spawn.hpp"
-#include "proto/text.hpp"
+#include "base/failure.hpp"
+#include "base/spawn.hpp"
+#include "base/text.hpp"
 
 namespace awagc::os {
 namespace {

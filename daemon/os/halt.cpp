@@ -20,6 +20,10 @@ Cause Halt::cause() const {
 }
 
 void Halt::check() const {
+    // Threads share these flags, so one that is set already is not written again.
+    for (const Halt* each = this; each != nullptr; each = each->parent_) {
+        if (!each->checked_.load(std::memory_order_relaxed)) each->checked_.store(true, std::memory_order_relaxed);
+    }
     if (const Cause asked = cause(); asked != Cause::none) throw Halted(asked);
 }
 
@@ -30,6 +34,12 @@ void Halt::sleep(Duration duration) const {
         std::this_thread::sleep_for(std::min(duration, step));
     }
     check();
+}
+
+Failure as_failure(const std::exception& problem) {
+    const auto* halted = dynamic_cast<const Halted*>(&problem);
+    return {halted != nullptr && halted->cause() == Cause::cancelled ? Exit::interrupted : exit_of(problem),
+            problem.what()};
 }
 
 } // namespace awagc::os

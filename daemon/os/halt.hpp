@@ -1,6 +1,7 @@
 #pragma once
 
-#include "proto/time.hpp"
+#include "base/failure.hpp"
+#include "base/time.hpp"
 
 #include <atomic>
 #include <cstdint>
@@ -32,10 +33,16 @@ public:
     void check() const;
     /// Waits, checking as it goes.
     void sleep(Duration duration) const;
+    /// Whether the work has called `check`, here or on a child, since this was last asked.
+    bool was_checked() const { return checked_.exchange(false, std::memory_order_relaxed); }
 
 private:
     const Halt* parent_;
     std::atomic<Cause> cause_ = Cause::none;
+    mutable std::atomic<bool> checked_ = false;
 };
+
+/// A job's exception as the failure that its caller is told of.
+Failure as_failure(const std::exception& problem);
 
 } // namespace awagc::os

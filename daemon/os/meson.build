@@ -1,5 +1,7 @@
-libraries = [dependency('tomlplusplus', include_type: 'system'), dependency('sqlite3'), cxx.find_library('date-tz')]
+libraries = [toml, sqlite, asio, libgit2]
 sources = files(
-  'dir.cpp', 'file.cpp', 'flock.cpp', 'git.cpp', 'halt.cpp', 'processes.cpp', 'random.cpp', 'remove.cpp',
-  'sqlite.cpp', 'stat.cpp', 'survey.cpp', 'threads.cpp', 'toml.cpp', 'walk.cpp', 'zone.cpp',
+  'deadline.cpp', 'dir.cpp', 'file.cpp', 'flock.cpp', 'git.cpp', 'halt.cpp', 'processes.cpp', 'random.cpp',
+  'remove.cpp', 'sqlite.cpp', 'stat.cpp', 'survey.cpp', 'threads.cpp', 'toml.cpp', 'walk.cpp', 'workers.cpp',
+  'zone.cpp',
 )
+sources += files(platform / 'files.cpp', platform / 'processes.cpp', platform / 'system.cpp')

@@ -1,108 +1,70 @@
 #include "daemon/os/processes.hpp"
 
-#include "daemon/os/dir.hpp"
-#include "proto/failure.hpp"
-#include "proto/text.hpp"
+#include "base/socket.hpp"
+#include "base/text.hpp"
+#include "daemon/os/platform.hpp"
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <csignal>
-#include <functional>
+#include <filesystem>
 #include <limits>
+#include <span>
 #include <unistd.h>
-#ifdef __APPLE__
-#include <libproc.h>
-#endif
 
 namespace awagc::os {
-namespace {
 
-using FileSink = std::function<void(FileId, pid_t)>;
+class OpenFiles::Sink final : public UseSink {
+public:
+    explicit Sink(OpenFiles& open) : open_(open), remote_(mounts()) {
+        std::erase_if(remote_, [](const Mount& mount) { return !mount.is_remote; });
+    }
 
-#ifdef __linux__
+    void file(pid_t pid, FileId id) override { open_.files_.emplace_back(id, pid); }
+    void path(pid_t pid, std::string path) override { open_.paths_.emplace_back(std::move(path), pid); }
 
-constexpr std::size_t status_limit = 1 << 20;
-
-/// The process has ended, or is not ours to examine.
-bool out_of_sight(int error) { return error == ENOENT || error == ESRCH || error == EACCES || error == EPERM; }
-
-void each_process(const std::function<void(const Dir&, pid_t)>& visit) {
-    const auto proc = Dir::open("/proc");
-    if (!proc || !proc->stat("self")) throw Failure(Exit::failed, "cannot see processes: /proc is not mounted");
-    for (const DirEntry& entry : proc->list()) {
-        const auto pid = whole_number(entry.name);
-        if (!pid || *pid == ::getpid()) continue;
-        try {
-            if (const auto process = proc->child(entry.name)) visit(*process, static_cast<pid_t>(*pid));
-        } catch (const SystemFailure& failure) {
-            if (!out_of_sight(failure.code())) throw;
+    /// An interpreter reads its script and closes it, so only the command line shows that the script is running.
+    void command_line(pid_t pid, const std::string& folder, const std::vector<std::string>& words) override {
+        constexpr std::size_t word_limit = 64; // a script comes early, and a linker's line has thousands of words
+        const std::span first(words.begin(), std::min(words.size(), word_limit));
+        // Asking us about a file is no use of it.
+        if (std::ranges::any_of(first, [](const auto& word) { return name_of(word) == "awagc-client"; })) return;
+        for (const std::string& word : first) {
+            const std::string named =
+                word.starts_with('-') ? word.substr(std::min(word.find('='), word.size() - 1) + 1) : word;
+            if (!named.empty() && (named.starts_with('/') || !folder.empty()))
+                resolve(pid, absolute_from(folder, named));
         }
     }
-}
 
-std::set<std::int64_t> innermost_pids() {
-    std::set<std::int64_t> pids;
-    each_process([&](const Dir& process, pid_t) {
-        const auto file = process.file("status");
-        if (!file) return;
-        const std::string status = file->contents(status_limit);
-        const std::size_t start = status.find("\nNSpid:");
-        if (start == std::string::npos) return;
-        const std::string_view line = std::string_view(status).substr(0, status.find('\n', start + 1));
-        if (const auto pid = whole_number(line.substr(line.rfind('\t')))) pids.insert(*pid);
-    });
-    return pids;
-}
-
-void each_open_file(const FileSink& sink) {
-    each_process([&](const Dir& process, pid_t pid) {
-        const auto follow = [&](const Dir& folder, const std::string& link) {
-            Stat stat;
-            const int error = stat_at(folder.fd(), link.c_str(), Links::follow, stat);
-            if (error == 0) return sink(stat.id, pid);
-            // A file on a server that has gone away is none that we could be sweeping.
-            if (out_of_sight(error) || error == ESTALE || error == ENOTCONN) return;
-            throw SystemFailure(error, "examine", folder.path_of(link));
-        };
-        for (const char* link : {"cwd", "exe", "root"}) follow(process, link);
-        if (const auto descriptors = process.child("fd")) {
-            for (const DirEntry& entry : descriptors->list()) follow(*descriptors, entry.name);
-        }
-    });
-}
-
-#else
-
-std::set<std::int64_t> innermost_pids() { return {}; }
-
-void each_open_file(const FileSink& sink) {
-    std::vector<pid_t> pids(static_cast<std::size_t>(std::max(::proc_listallpids(nullptr, 0), 0)) + 256);
-    const int count = ::proc_listallpids(pids.data(), static_cast<int>(pids.size() * sizeof(pid_t)));
-    if (count <= 0) throw SystemFailure(errno, "list", "the processes");
-    pids.resize(static_cast<std::size_t>(count));
-    for (const pid_t pid : pids) {
-        if (pid == ::getpid()) continue;
-        const auto add = [&](const vinfo_stat& stat) { sink({.device = stat.vst_dev, .inode = stat.vst_ino}, pid); };
-        proc_vnodepathinfo folders{};
-        if (::proc_pidinfo(pid, PROC_PIDVNODEPATHINFO, 0, &folders, sizeof folders) <= 0) continue;
-        add(folders.pvi_cdir.vip_vi.vi_stat);
-        const int size = std::max(::proc_pidinfo(pid, PROC_PIDLISTFDS, 0, nullptr, 0), 0);
-        std::vector<proc_fdinfo> descriptors(static_cast<std::size_t>(size) / sizeof(proc_fdinfo));
-        ::proc_pidinfo(pid, PROC_PIDLISTFDS, 0, descriptors.data(), size);
-        for (const proc_fdinfo& descriptor : descriptors) {
-            vnode_fdinfo file{};
-            if (descriptor.proc_fdtype != PROX_FDTYPE_VNODE) continue;
-            if (::proc_pidfdinfo(pid, descriptor.proc_fd, PROC_PIDFDVNODEINFO, &file, sizeof file) > 0) {
-                add(file.pvi.vi_stat);
+private:
+    /// Follows symlinks one at a time, so as never to wait for a remote mount. What lies on one is known by its path.
+    void resolve(pid_t pid, const std::string& named) {
+        std::vector<std::string> parts = split(named, '/');
+        std::string reached = "/";
+        std::optional<Stat> stat;
+        for (std::size_t next = 0, links_left = 40; next < parts.size(); ++next) {
+            const std::string above = reached;
+            reached = parts[next] == ".." ? parent_of(above) : parts[next] == "." ? above : join(above, parts[next]);
+            if (std::ranges::any_of(remote_, [&](const Mount& mount) { return is_within(reached, mount.path); })) {
+                while (++next < parts.size()) reached = join(reached, parts[next]);
+                return path(pid, normal(reached));
             }
+            if (!(stat = peek(reached, Links::keep))) return;
+            if (stat->type != FileType::symlink) continue;
+            std::error_code error;
+            const std::string target = std::filesystem::read_symlink(reached, error);
+            if (error || links_left-- == 0 || is_within(reached, "/proc")) return;
+            const auto more = split(target, '/');
+            parts.insert(parts.begin() + static_cast<std::ptrdiff_t>(next) + 1, more.begin(), more.end());
+            reached = target.starts_with('/') ? "/" : above;
         }
+        if (stat && stat->type == FileType::regular) file(pid, stat->id);
     }
-}
 
-#endif
-
-} // namespace
+    OpenFiles& open_;
+    std::vector<Mount> remote_;
+};
 
 std::string host_name() {
     std::array<char, 256> name{};
@@ -110,19 +72,10 @@ std::string host_name() {
     return name.data();
 }
 
-std::string process_name([[maybe_unused]] pid_t pid) {
-    try {
-        if (const auto file = File::open("/proc/" + std::to_string(pid) + "/comm")) {
-            return std::string(trim(file->contents(4096)));
-        }
-    } catch (const Failure&) { // NOLINT(bugprone-empty-catch): the name only decorates a message
-    }
-    return "a process";
-}
-
 bool LivePids::contains(std::int64_t pid) {
     if (pid > std::numeric_limits<pid_t>::max()) return false;
-    if (::kill(static_cast<pid_t>(pid), 0) == 0 || errno != ESRCH) return true;
+    const bool is_taken = ::kill(static_cast<pid_t>(pid), 0) == 0 || errno != ESRCH;
+    if (is_taken && !is_kernel_thread(static_cast<pid_t>(pid))) return true;
     try {
         if (!innermost_) innermost_ = innermost_pids();
         return innermost_->contains(pid);
@@ -133,15 +86,34 @@ bool LivePids::contains(std::int64_t pid) {
 
 OpenFiles OpenFiles::scan() {
     OpenFiles open;
-    each_open_file([&](FileId file, pid_t pid) { open.files_.emplace_back(file, pid); });
+    Sink sink(open);
+    list_uses(sink);
     std::ranges::sort(open.files_);
+    std::ranges::sort(open.paths_);
     return open;
 }
 
-std::optional<pid_t> OpenFiles::holder(FileId file) const {
+std::optional<pid_t> OpenFiles::user_of(FileId file) const {
     const auto found = std::ranges::lower_bound(files_, file, {}, &std::pair<FileId, pid_t>::first);
     if (found == files_.end() || found->first != file) return std::nullopt;
     return found->second;
+}
+
+std::optional<pid_t> OpenFiles::user_within(const std::string& path) const {
+    auto next = std::ranges::lower_bound(paths_, path, {}, &std::pair<std::string, pid_t>::first);
+    for (; next != paths_.end() && next->first.starts_with(path); ++next) {
+        if (is_within(next->first, path)) return next->second;
+    }
+    return std::nullopt;
+}
+
+std::string used_by(pid_t pid) { return process_name(pid) + " (pid " + std::to_string(pid) + ") is using it"; }
+
+/// A datagram socket connects to one of its own type without a trace, and is turned away by any other as of the
+/// wrong type. Only one that nobody has bound refuses.
+bool is_bound(const Dir& folder, const std::string& socket) {
+    const int error = try_datagram(folder.path_of(socket));
+    return error != ECONNREFUSED && error != ENOENT;
 }
 
 } // namespace awagc::os

@@ -1,9 +1,9 @@
 #include "daemon/os/random.hpp"
 
-#include "proto/failure.hpp"
+#include "base/failure.hpp"
 
 #include <cerrno>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/random.h>
 
 namespace awagc::os {

@@ -18,15 +18,15 @@ public:
     void found_mount(const Place& place) override { throw MountInTheWay(place.folder.path_of(place.entry.name)); }
 
     void failed(const Place& /*place*/, const Failure& failure) override {
-        if (first_error_.empty()) first_error_ = failure.what();
+        if (!first_error_) first_error_ = failure.what();
     }
 
     void throw_first_error() const {
-        if (!first_error_.empty()) throw Failure(Exit::failed, first_error_);
+        if (first_error_) throw Failure(Exit::failed, *first_error_);
     }
 
 private:
-    std::string first_error_;
+    std::optional<std::string> first_error_;
 };
 
 } // namespace
@@ -34,9 +34,7 @@ private:
 void remove_tree(const Dir& parent, const DirEntry& entry, const Halt& halt) {
     if (entry.type != FileType::folder) return parent.unlink(entry.name);
     if (const auto folder = parent.child(entry.name)) {
-        const Stat stat = folder->stat();
-        if (stat.leaves(parent.stat().id.device)) throw MountInTheWay(folder->path());
-        folder->make_writable(stat);
+        if (folder->stat().leaves(parent.device())) throw MountInTheWay(folder->path());
         Remover remover;
         walk(*folder, remover, halt);
         remover.throw_first_error();

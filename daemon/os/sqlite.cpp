@@ -1,9 +1,9 @@
 #include "daemon/os/sqlite.hpp"
 
+#include "base/text.hpp"
 #include "daemon/os/stat.hpp"
-#include "proto/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sqlite3.h>
 
 namespace awagc::os {
@@ -46,6 +46,8 @@ bool SqlFailure::needs_rollback() const { return code_ == SQLITE_READONLY_ROLLBA
 
 bool SqlFailure::misfit() const { return (code_ & 0xff) == SQLITE_ERROR; }
 
+bool SqlFailure::damaged() const { return (code_ & 0xff) == SQLITE_CORRUPT || code_ == SQLITE_NOTADB; }
+
 Statement::Statement(sqlite3_stmt* raw) : raw_(raw, sqlite3_finalize) {}
 
 bool Statement::step() {
@@ -78,13 +80,16 @@ void Statement::bind(int position, std::string_view value) {
 
 Database::Database(const std::string& path, Access access, Duration patience) : raw_(nullptr, sqlite3_close_v2) {
     // Opening a FIFO would wait for ever.
-    if (const auto stat = stat_path(path); stat && stat->type != FileType::regular) {
-        throw SqlFailure(SQLITE_CANTOPEN, path + " is not a regular file");
+    const std::string real = real_path(path);
+    for (const char* ending : {"", "-journal", "-wal", "-shm"}) {
+        if (const auto stat = stat_path(real + ending); stat && stat->type != FileType::regular) {
+            throw SqlFailure(SQLITE_CANTOPEN, real + ending + " is not a regular file");
+        }
     }
     const int writing = access == Access::create ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READWRITE;
     open(path, access == Access::read ? SQLITE_OPEN_READONLY : writing);
     // Even a reader makes the side files of a WAL database. Where there are none, nobody has it open.
-    if (access == Access::read && uses_wal(raw_.get()) && !stat_path(real_path(path) + "-wal")) {
+    if (access == Access::read && uses_wal(raw_.get()) && !stat_path(real + "-wal")) {
         open(immutable_uri(path), SQLITE_OPEN_READONLY | SQLITE_OPEN_URI);
     }
     sqlite3_busy_timeout(raw_.get(), static_cast<int>(patience / std::chrono::milliseconds(1)));

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "proto/failure.hpp"
-#include "proto/time.hpp"
+#include "base/failure.hpp"
+#include "base/time.hpp"
 
 #include <memory>
 #include <set>
@@ -20,6 +20,8 @@ public:
     [[nodiscard]] bool needs_rollback() const;
     /// The statement does not fit the schema.
     [[nodiscard]] bool misfit() const;
+    /// The file is no database, or no longer a whole one.
+    [[nodiscard]] bool damaged() const;
 
 private:
     int code_;

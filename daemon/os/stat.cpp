@@ -1,62 +1,34 @@
 #include "daemon/os/stat.hpp"
 
-#include "proto/failure.hpp"
+#include "base/failure.hpp"
 
 #include <cerrno>
 #include <fcntl.h>
 #include <filesystem>
 #include <sys/stat.h>
-#ifdef __linux__
-#include <sys/sysmacros.h>
-#endif
+#include <sys/statvfs.h>
 
 namespace awagc::os {
-namespace {
 
-void set_mode(Stat& result, mode_t mode, std::uint64_t links, std::uint64_t blocks) {
+void Stat::set_mode(mode_t mode, std::uint64_t link_count, std::uint64_t blocks) {
     constexpr std::uint64_t block_size = 512;
     switch (mode & S_IFMT) {
-    case S_IFREG: result.type = FileType::regular; break;
-    case S_IFDIR: result.type = FileType::folder; break;
-    case S_IFLNK: result.type = FileType::symlink; break;
-    default: result.type = FileType::other;
+    case S_IFREG: type = FileType::regular; break;
+    case S_IFDIR: type = FileType::folder; break;
+    case S_IFLNK: type = FileType::symlink; break;
+    case S_IFSOCK: type = FileType::socket; break;
+    default: type = FileType::other;
     }
-    result.permissions = mode & ALLPERMS;
-    result.disk_bytes = result.type == FileType::folder || links <= 1 ? blocks * block_size : 0;
+    permissions = mode & ALLPERMS;
+    links = static_cast<std::uint32_t>(link_count);
+    allocated = blocks * block_size;
 }
-
-} // namespace
 
 bool Stamp::settled(Time now) const {
     using namespace std::chrono_literals;
     // Kernels stamp files from a clock that ticks every 10 ms or less; FAT keeps only even seconds.
     const bool whole_seconds = changed.time_since_epoch() % 1s == Duration::zero();
     return changed < now - (whole_seconds ? 3000ms : 30ms);
-}
-
-int stat_at(int fd, const char* name, Links links, Stat& result) {
-    const int follow = links == Links::follow ? 0 : AT_SYMLINK_NOFOLLOW;
-#ifdef __linux__
-    struct statx status; // NOLINT(cppcoreguidelines-pro-type-member-init): filled at once, a million times a scan
-    if (::statx(fd, name, follow | AT_EMPTY_PATH | AT_NO_AUTOMOUNT, STATX_BASIC_STATS, &status) != 0) return errno;
-    result.id = {.device = makedev(status.stx_dev_major, status.stx_dev_minor), .inode = status.stx_ino};
-    result.size = status.stx_size;
-    result.modified = time_from_epoch(status.stx_mtime.tv_sec, status.stx_mtime.tv_nsec);
-    result.changed = time_from_epoch(status.stx_ctime.tv_sec, status.stx_ctime.tv_nsec);
-    result.owner = status.stx_uid;
-    result.mount_root = (status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0;
-    set_mode(result, status.stx_mode, status.stx_nlink, status.stx_blocks);
-#else
-    struct stat status{};
-    if ((*name == '\0' ? ::fstat(fd, &status) : ::fstatat(fd, name, &status, follow)) != 0) return errno;
-    result.id = {.device = static_cast<std::uint64_t>(status.st_dev), .inode = status.st_ino};
-    result.size = static_cast<std::uint64_t>(status.st_size);
-    result.modified = time_from_epoch(status.st_mtimespec.tv_sec, status.st_mtimespec.tv_nsec);
-    result.changed = time_from_epoch(status.st_ctimespec.tv_sec, status.st_ctimespec.tv_nsec);
-    result.owner = status.st_uid;
-    set_mode(result, status.st_mode, status.st_nlink, static_cast<std::uint64_t>(status.st_blocks));
-#endif
-    return 0;
 }
 
 std::optional<Stat> stat_path(const std::string& path, Links links) {
@@ -78,6 +50,13 @@ std::string real_path(const std::string& path) {
     if (error) throw SystemFailure(error.value(), "resolve", path);
     if (real.size() > 1 && real.ends_with('/')) real.pop_back();
     return real;
+}
+
+std::optional<FreeSpace> free_space_at(const std::string& path) {
+    struct statvfs system{};
+    if (::statvfs(path.c_str(), &system) != 0) return std::nullopt;
+    return FreeSpace{std::uint64_t{system.f_bavail} * system.f_frsize,
+                     std::uint64_t{system.f_blocks} * system.f_frsize};
 }
 
 } // namespace awagc::os

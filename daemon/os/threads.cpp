@@ -1,32 +1,15 @@
 #include "daemon/os/threads.hpp"
 
+#include "daemon/os/platform.hpp"
+
 #include <algorithm>
 #include <atomic>
 #include <future>
 #include <list>
 #include <thread>
-#ifdef __linux__
-#include <sys/syscall.h>
-#include <unistd.h>
-#else
-#include <pthread/qos.h>
-#endif
 
 namespace awagc::os {
 namespace {
-
-/// Linux often queues a new thread behind its busy parent for several milliseconds, while another core idles.
-void move_to_another_core([[maybe_unused]] std::thread& thread) {
-#ifdef __linux__
-    cpu_set_t allowed;
-    const int here = ::sched_getcpu();
-    if (here < 0 || ::sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
-    cpu_set_t others = allowed;
-    CPU_CLR(here, &others);
-    ::pthread_setaffinity_np(thread.native_handle(), sizeof others, &others);
-    ::pthread_setaffinity_np(thread.native_handle(), sizeof allowed, &allowed);
-#endif
-}
 
 /// A thread that is waited for, at the latest when it is destroyed.
 class Helper {
@@ -87,16 +70,9 @@ void parallel_for(std::size_t count, unsigned threads, const std::function<void(
 }
 
 void run_at(Priority priority, const std::function<void()>& work) {
+    if (priority == Priority::normal) return work();
     std::async(std::launch::async, [&] {
-#ifdef __linux__
-        // Both apply to this thread and to those that it starts. The idle I/O class could starve it for good.
-        std::ignore = ::nice(priority == Priority::background ? 19 : 10); // NOLINT(concurrency-mt-unsafe)
-        constexpr int one_thread = 1;                                     // <linux/ioprio.h> is not valid C++
-        constexpr int last_best_effort = 2 << 13 | 7;                     // class 2, level 7
-        if (priority == Priority::background) ::syscall(SYS_ioprio_set, one_thread, 0, last_best_effort);
-#else
-        ::pthread_set_qos_class_self_np(priority == Priority::background ? QOS_CLASS_BACKGROUND : QOS_CLASS_UTILITY, 0);
-#endif
+        priority == Priority::background ? yield_processor_and_disk() : yield_processor();
         work();
     }).get();
 }

@@ -1,10 +1,11 @@
 #include "daemon/os/toml.hpp"
 
+#include "base/quantities.hpp"
+#include "base/text.hpp"
 #include "daemon/os/file.hpp"
-#include "proto/text.hpp"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <set>
 #include <sstream>
 #include <toml++/toml.h>
@@ -59,6 +60,14 @@ const std::vector<TomlNode>& TomlNode::members() const {
 const std::string& TomlNode::string() const {
     if (type != Type::string) reject(key + " must be text in quotes");
     return text;
+}
+
+Duration TomlNode::duration() const {
+    const auto value = parse_duration(text);
+    if (!value || *value == Duration::zero()) {
+        reject(fmt::format(R"({} is "{}", but must be a duration above zero, such as "7d" or "1h30m")", key, text));
+    }
+    return *value;
 }
 
 TomlNode parse_toml(std::string_view text, const std::string& path) {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "proto/failure.hpp"
+#include "base/failure.hpp"
+#include "base/time.hpp"
 
 #include <optional>
 #include <vector>
@@ -23,6 +24,8 @@ struct TomlNode {
     [[nodiscard]] const std::vector<TomlNode>& members() const;
     /// What must be a string.
     [[nodiscard]] const std::string& string() const;
+    /// What must be a duration above zero.
+    [[nodiscard]] Duration duration() const;
 };
 
 TomlNode parse_toml(std::string_view text, const std::string& path);

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "base/failure.hpp"
 #include "daemon/os/dir.hpp"
 #include "daemon/os/halt.hpp"
-#include "proto/failure.hpp"
+
+#include <functional>
 
 namespace awagc::os {
 
@@ -26,9 +28,11 @@ public:
 
     /// Called for every entry. Only a folder may be entered.
     virtual Step visit(const Place& place) = 0;
-    /// Called before the entries of a folder that is entered.
+    /// Called before the entries of the top folder, and of each that is entered.
     virtual void entered(const Dir& /*folder*/, const Stat& /*stat*/) {}
-    /// Called after them.
+    /// Called with those entries, some of which it may drop.
+    virtual void listed(const Dir& /*folder*/, std::vector<DirEntry>& /*entries*/) {}
+    /// Called after them, except for the top folder.
     virtual void left(const Place& /*place*/) {}
     /// The folder is a mount, and is not entered.
     virtual void found_mount(const Place& place) = 0;
@@ -39,5 +43,10 @@ public:
 /// The one walker: depth first, to any depth with a few descriptors, through no symlink and into no mount.
 /// Throws if `top` cannot be listed, or if the tree is rearranged so that the way back up is lost.
 void walk(const Dir& top, Visitor& visitor, const Halt& halt);
+
+/// The same on all cores, once it has taken `steps_alone` steps. Each thread gets a visitor of its own, which meets
+/// the entries in no order and must not rely on `left`.
+void walk_together(const Dir& top, const std::function<Visitor&()>& new_visitor, std::size_t steps_alone,
+                   const Halt& halt);
 
 } // namespace awagc::os

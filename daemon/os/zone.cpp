@@ -1,36 +1,24 @@
 #include "daemon/os/zone.hpp"
 
-#include <date/tz.h>
-
-// Without this, the name is ambiguous in ptz.h under C++20.
-namespace Posix {     // NOLINT(readability-identifier-naming)
-using date::hh_mm_ss; // NOLINT(misc-unused-using-decls)
-}
-
-#include <date/ptz.h>
+#include "base/failure.hpp"
+#include "base/spawn.hpp"
+#include "base/text.hpp"
 
 namespace awagc::os {
-namespace {
 
-template <class Rules>
-Time latest_instant(const Rules& rules, Time shown) {
-    const auto info = rules.get_info(date::local_seconds(date::floor<std::chrono::seconds>(shown.time_since_epoch())));
-    const bool unique = info.result == date::local_info::unique;
-    return shown - (unique ? info.first.offset : std::min(info.first.offset, info.second.offset));
-}
-
-} // namespace
-
-Zone zone_named(const std::optional<std::string>& tz) {
+/// The C library knows only the zone of its own process, so another process is asked.
+Duration behind_utc(const std::optional<std::string>& tz) {
+    using namespace std::chrono_literals;
     try {
-        const auto* zone = tz ? date::locate_zone(tz->substr(tz->starts_with(':') ? 1 : 0)) : date::current_zone();
-        return [zone](Time shown) { return latest_instant(*zone, shown); };
-    } catch (const std::runtime_error&) { // NOLINT(bugprone-empty-catch): it may be a rule, such as JST-9
-    }
-    try {
-        return [zone = Posix::time_zone(tz.value_or(""))](Time shown) { return latest_instant(zone, shown); };
-    } catch (const std::runtime_error&) {
-        return [](Time shown) { return shown + std::chrono::hours(12); };
+        const std::string offset =
+            run_program({"date", "+%z"}, tz ? Environment{{"TZ", *tz}} : Environment(), 5s).output;
+        const auto digits = offset.size() > 1 ? whole_number(offset.substr(1)) : std::nullopt;
+        if (!digits) return furthest_behind_utc;
+        if (offset.starts_with('+') || digits == 0) return {};
+        // It may be summer now.
+        return std::min<Duration>((*digits / 100 * 1h) + (*digits % 100 * 1min) + 1h, furthest_behind_utc);
+    } catch (const Failure&) {
+        return furthest_behind_utc;
     }
 }
 

@@ -1,16 +1,14 @@
 #pragma once
 
-#include "proto/time.hpp"
-
-#include <functional>
+#include "base/time.hpp"
 
 namespace awagc::os {
 
-/// Gives the latest instant at which a zone's clocks showed a time, which is passed as if it were UTC.
-using Zone = std::function<Time(Time)>;
+/// The most by which the clocks of any zone are behind UTC.
+constexpr Duration furthest_behind_utc = std::chrono::hours(12);
 
-/// The zone that a `TZ` variable names, or the machine's. One that cannot be found is taken for the furthest
-/// behind UTC, which makes every time as young as it can be.
-Zone zone_named(const std::optional<std::string>& tz);
+/// The most by which the clocks of the zone that a `TZ` variable names, or of the machine's, are behind UTC in a year.
+/// It is zero for a zone that is ahead, and `furthest_behind_utc` if it cannot be told.
+Duration behind_utc(const std::optional<std::string>& tz);
 
 } // namespace awagc::os

@@ -12,11 +12,13 @@ constexpr std::size_t open_request_limit = 16;
 /// A subscriber that is this far behind is dropped: reconnecting gives it the current state.
 constexpr std::size_t event_backlog_limit = 1 << 20;
 constexpr std::size_t write_size = 32 << 10;
+constexpr std::chrono::milliseconds hang_up_period{50};
 
 } // namespace
 
 Connection::Connection(Host& host, Socket socket, int peer_pid, std::function<void(Connection&)> closed)
-    : Session(host, peer_pid), socket_(std::move(socket)), closed_(std::move(closed)) {}
+    : Session(host, peer_pid), socket_(std::move(socket)), hang_up_timer_(socket_.get_executor()),
+      closed_(std::move(closed)) {}
 
 void Connection::turn_away(const Failure& why) {
     winding_down_ = true;
@@ -51,7 +53,8 @@ void Connection::close() {
     cancel_all();
     queue_.clear();
     asio::error_code ignored;
-    std::ignore = socket_.close(ignored);
+    socket_.close(ignored); // NOLINT(bugprone-unused-return-value)
+    hang_up_timer_.cancel();
     closed_(*this);
 }
 
@@ -94,6 +97,7 @@ void Connection::read() {
         if (error) {
             input_ended_ = true;
             input_ += '\n';
+            if (has_gone()) return close();
         }
         advance();
     });
@@ -113,10 +117,19 @@ void Connection::write() {
     });
 }
 
-/// The end of its input only means that a client has no more to ask. This tells when it has gone.
+/// The end of its input only means that a client has no more to ask, and no event tells on every system when it has
+/// gone. Sending nothing does: that fails once the other end is closed.
+bool Connection::has_gone() {
+    return ::send(socket_.native_handle(), "", 0, MSG_DONTWAIT) < 0 && (errno == EPIPE || errno == ENOTCONN);
+}
+
 void Connection::watch_for_hang_up() {
     if (std::exchange(watching_, true)) return;
-    socket_.async_wait(Socket::wait_error, [this, alive = self()](asio::error_code) { close(); });
+    hang_up_timer_.expires_after(hang_up_period);
+    hang_up_timer_.async_wait([this, alive = self()](asio::error_code) {
+        watching_ = false;
+        if (socket_.is_open()) has_gone() ? close() : advance();
+    });
 }
 
 } // namespace awagc::server

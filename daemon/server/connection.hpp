@@ -1,9 +1,10 @@
 #pragma once
 
+#include "base/fd.hpp"
 #include "daemon/server/session.hpp"
-#include "proto/fd.hpp"
 
 #include <asio/local/stream_protocol.hpp>
+#include <asio/steady_timer.hpp>
 #include <deque>
 
 namespace awagc::server {
@@ -31,10 +32,12 @@ private:
     void take_lines();
     void read();
     void write();
+    bool has_gone();
     void watch_for_hang_up();
     std::shared_ptr<Connection> self() { return std::static_pointer_cast<Connection>(shared_from_this()); }
 
     Socket socket_;
+    asio::steady_timer hang_up_timer_;
     std::function<void(Connection&)> closed_;
     std::array<char, 8192> chunk_{};
     std::string input_;

@@ -1,7 +1,10 @@
 #pragma once
 
 #include "daemon/os/stat.hpp"
+#include "proto/lease_note.hpp"
 #include "proto/locations.hpp"
+
+#include <atomic>
 
 namespace awagc::server {
 
@@ -11,12 +14,19 @@ public:
     /// Throws a `Failure` that names the daemon which has it.
     DaemonLease(const Locations& at, const std::string& schedule_flag);
 
-    /// False once the state folder has been removed, when another daemon could take a lease of the same name.
-    [[nodiscard]] bool intact() const;
+    /// Takes the lease again if its file has been removed. Throws a `Failure` if another daemon was quicker, or if
+    /// the whole state folder has gone.
+    void keep();
+    /// For a process that is ending, but that a stuck system call may keep from going.
+    void release() const;
 
 private:
+    void take();
+
     std::string path_;
+    LeaseNote note_;
     os::FileId id_;
+    std::atomic<int> fd_ = -1;
 };
 
 } // namespace awagc::server

@@ -1,10 +1,11 @@
 #include "daemon/server/endpoint.hpp"
 
-#include "proto/failure.hpp"
+#include "base/failure.hpp"
+#include "base/paths.hpp"
+#include "base/socket.hpp"
 #include "proto/locations.hpp"
-#include "proto/paths.hpp"
-#include "proto/socket.hpp"
 
+#include <cerrno>
 #include <cstddef>
 #include <fcntl.h>
 #include <sys/socket.h>

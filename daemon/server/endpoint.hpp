@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/environment.hpp"
+#include "base/fd.hpp"
 #include "daemon/os/stat.hpp"
-#include "proto/environment.hpp"
-#include "proto/fd.hpp"
 
 /// How clients and a service manager reach the daemon.
 namespace awagc::server {

@@ -1,6 +1,6 @@
 #include "daemon/server/log.hpp"
 
-#include "proto/paths.hpp"
+#include "base/paths.hpp"
 
 #include <spdlog/sinks/rotating_file_sink.h>
 #include <spdlog/sinks/stdout_sinks.h>

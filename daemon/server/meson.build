@@ -1,3 +1,4 @@
-cxx.has_header('asio/io_context.hpp', required: true)
 libraries = []
-sources = files('daemon_lease.cpp', 'endpoint.cpp', 'log.cpp', 'server.cpp', 'connection.cpp', 'session.cpp')
+sources = files(
+  'connection.cpp', 'daemon_lease.cpp', 'endpoint.cpp', 'log.cpp', 'server.cpp', 'session.cpp',
+)

@@ -1,13 +1,13 @@
 #pragma once
 
+#include "base/time.hpp"
 #include "daemon/server/endpoint.hpp"
-#include "proto/time.hpp"
 
 #include <functional>
 #include <vector>
 
 namespace awagc::service {
-struct Context;
+struct Service;
 }
 
 namespace awagc::server {
@@ -18,13 +18,16 @@ struct Setup {
     Fd only_client;
     /// Ends the daemon after this long with no client and nothing enrolled.
     std::optional<Duration> idle_limit;
-    /// The daemon ends if this is false before a scheduled run.
-    std::function<bool()> holds_lease;
+    /// Asked before the schedule starts anything. If it throws a `Failure`, the daemon ends with that.
+    std::function<void()> keep_lease;
+    /// Called if the daemon must end while a job is stuck, when the process may linger.
+    std::function<void()> release_lease = [] {};
     /// Told "READY=1" and "STOPPING=1".
     std::function<void(std::string_view)> notify;
 };
 
 /// Serves until `stop`, SIGTERM or SIGINT. The calling thread becomes the socket thread, which never blocks.
-void serve(service::Context& context, Setup setup);
+/// Throws the `Failure` that ended it, if one did.
+void serve(service::Service& service, Setup setup);
 
 } // namespace awagc::server

@@ -1,9 +1,9 @@
 #include "daemon/server/session.hpp"
 
-#include "daemon/service/visit.hpp"
-#include "proto/json.hpp"
+#include "base/json.hpp"
+#include "base/text.hpp"
+#include "daemon/service/methods/table.hpp"
 #include "proto/rpc.hpp"
-#include "proto/text.hpp"
 
 namespace awagc::server {
 namespace {
@@ -11,13 +11,12 @@ namespace {
 using rpc::Code;
 
 std::string bad_request(const Json& id, Code code, std::string_view message) {
-    return rpc::error(id, code, message, static_cast<int>(Exit::usage));
+    return rpc::error(id, code, {Exit::usage, std::string(message)});
 }
 
 std::string failed(const Json& id, const std::exception& problem) {
-    const Exit exit = service::job_exit(problem);
-    return rpc::error(id, exit == Exit::usage ? Code::invalid_params : Code::job_failed, problem.what(),
-                      static_cast<int>(exit));
+    const Failure failure = os::as_failure(problem);
+    return rpc::error(id, failure.exit() == Exit::usage ? Code::invalid_params : Code::job_failed, failure);
 }
 
 /// Every notification repeats the id.
@@ -64,19 +63,19 @@ void Session::dispatch(const Json& id, bool wants_answer, const std::string& met
     const auto reply = [&](std::string line) { answer(wants_answer ? std::move(line) : std::string()); };
     if (!params.is_object()) return reply(bad_request(id, Code::invalid_params, "params must be an object"));
     if (method == "cancel") return reply(rpc::response(id, cancel(params)));
-    if (method == "start") return reply(rpc::response(id, {{"socket", host_.context().at.socket}}));
     if (method == "stop") {
         reply(rpc::response(id, Json::object()));
         return host_.stop();
     }
     // A subscription begins with the state that its events will change.
     const bool subscribes = method == "subscribe" || method == "watch";
-    subscribed_ |= subscribes;
-    const service::Method handler = service::method_named(subscribes ? "status" : method);
+    if (subscribes && !std::exchange(subscribed_, true)) host_.subscriptions_changed();
+    const std::string name = subscribes ? "status" : method;
+    if (auto known = service::answer_from_memory(host_.service(), name, params))
+        return reply(rpc::response(id, std::move(*known)));
+    const service::Method handler = service::method_named(name);
     if (handler == nullptr) return reply(bad_request(id, Code::unknown_method, "there is no method " + method));
-    const auto known =
-        handler == service::status && params.empty() ? service::status_from_memory(host_.context()) : std::nullopt;
-    known ? reply(rpc::response(id, *known)) : start(handler, id, wants_answer, params);
+    start(handler, id, wants_answer, params);
 }
 
 void Session::start(service::Method method, const Json& id, bool wants_answer, const Json& params) {
@@ -90,7 +89,7 @@ void Session::start(service::Method method, const Json& id, bool wants_answer, c
         std::string line;
         try {
             job->halt.check();
-            line = rpc::response(job->id, method(host_.context(), {job->id, job->params, job->halt, send, peer_pid_}));
+            line = rpc::response(job->id, method(host_.service(), job->params, {job->id, job->halt, send, peer_pid_}));
         } catch (const std::exception& problem) {
             line = failed(job->id, problem);
         }
@@ -116,7 +115,7 @@ void Session::cancel_all() { std::ignore = cancel(Json::object()); }
 
 void Session::refuse(const Failure& why) {
     ++open_requests_;
-    answer(rpc::error(nullptr, Code::invalid_request, why.what(), static_cast<int>(why.exit())));
+    answer(rpc::error(nullptr, Code::invalid_request, why));
 }
 
 void Session::answer(std::string line) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "daemon/service/methods.hpp"
-#include "proto/failure.hpp"
+#include "base/failure.hpp"
+#include "daemon/service/methods/table.hpp"
 
 #include <list>
 #include <memory>
@@ -13,13 +13,14 @@ class Host {
 public:
     virtual ~Host() = default;
 
-    virtual service::Context& context() = 0;
+    virtual service::Service& service() = 0;
     [[nodiscard]] virtual const os::Halt& shutdown() const = 0;
     /// Runs `work` on another thread.
     virtual void start_job(std::function<void()> work) = 0;
     /// Runs `step` on the socket thread.
     virtual void post(std::function<void()> step) = 0;
     virtual void stop() = 0;
+    virtual void subscriptions_changed() = 0;
 };
 
 /// The JSON-RPC side of one connection: lines in, producers out. It belongs to the socket thread.

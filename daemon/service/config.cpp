@@ -1,56 +1,103 @@
 #include "daemon/service/config.hpp"
 
-#include "daemon/gc/quantities.hpp"
-#include "proto/text.hpp"
+#include "base/quantities.hpp"
+#include "base/text.hpp"
 
-#include <algorithm>
+#include <fmt/ranges.h>
 
 namespace awagc::service {
+namespace {
 
-Schedule schedule_named(std::string_view text) {
-    const std::string name = lower(trim(text));
-    if (name == "auto") return Schedule::automatic;
-    return name == "manual" ? Schedule::manual : Schedule::unset;
+using os::TomlNode;
+
+gc::Sourced<std::optional<std::vector<std::string>>> notify_in(const TomlNode& node) {
+    if (node.type != TomlNode::Type::array)
+        node.reject(R"(notify must be a list, such as ["program", "argument"] or [])");
+    std::vector<std::string> command;
+    command.reserve(node.children.size());
+    for (const TomlNode& word : node.children) command.push_back(word.string());
+    return {command, gc::Source::file(node.where)};
 }
 
-const rules::Rule& Config::rule(const std::string& name) const {
-    const auto found = std::ranges::find(rules, name, &rules::Rule::name);
-    if (found != rules.end()) return *found;
-    std::string names;
-    for (const rules::Rule& known : rules) names += (names.empty() ? "; it has " : ", ") + known.name;
-    throw Failure(Exit::not_found, "the config has no rule named " + name + names);
+void read_section(const TomlNode& node, const TargetTypes& types, const std::string& home, Config& config) {
+    std::string known = "schedule, interval, notify";
+    for (const TargetType* type : types) {
+        if (type->config_key.empty()) continue;
+        known.append(", ").append(type->config_key);
+        if (type->config_key != node.key) continue;
+        type->check_config(node, home);
+        config.sections.emplace(type->token, node);
+        return;
+    }
+    node.reject(node.key + " is not a key of this file, which has " + known);
 }
 
-Config config_from(const os::TomlNode& file, const std::string& home) {
+/// A person is told that the config is invalid in the way that it asks for, if that much of it can be read.
+void salvage_notify(const std::optional<TomlNode>& file, Config& config) {
+    try {
+        for (const TomlNode& node : file.value_or(TomlNode()).children) {
+            if (node.key == "notify") config.notify = notify_in(node);
+        }
+    } catch (const Failure&) { // NOLINT(bugprone-empty-catch): the last valid one stands
+    }
+}
+
+} // namespace
+
+const TomlNode* Config::section_of(const TargetType& type) const {
+    const auto found = sections.find(type.token);
+    return found == sections.end() ? nullptr : &found->second;
+}
+
+std::vector<gc::Setting> Config::settings() const {
+    const std::string notifier = notify.value ? fmt::format("{}", fmt::join(*notify.value, " ")) : "the desktop";
+    return {{"schedule", std::string(token(schedule.value.value_or(Schedule::manual))), schedule.source},
+            {"interval", format_duration(interval.value), interval.source},
+            {"notify", notifier.empty() ? "off" : notifier, notify.source}};
+}
+
+Config config_from(const TomlNode& file, const TargetTypes& types, const std::string& home) {
     Config config;
-    for (const os::TomlNode& node : file.members()) {
+    for (const TomlNode& node : file.members()) {
+        const auto source = gc::Source::file(node.where);
         if (node.key == "schedule") {
-            config.schedule = {.value = schedule_named(node.text), .source = node.where};
-            if (config.schedule.value == Schedule::unset) node.reject(R"(schedule must be "manual" or "auto")");
+            config.schedule = {from_token<Schedule>(lower(trim(node.text))), source};
+            if (!config.schedule.value) node.reject(R"(schedule must be "manual" or "auto")");
         } else if (node.key == "interval") {
-            config.interval = {.value = gc::duration_in(node), .source = node.where};
-        } else if (node.key == "agents") {
-            config.agents.apply_ours(node);
-        } else if (node.key == "rule") {
-            config.rules = rules::read_rules(node, home);
+            config.interval = {node.duration(), source};
+        } else if (node.key == "notify") {
+            config.notify = notify_in(node);
         } else {
-            node.reject(node.key + " is not a key of this file, which has schedule, interval, [agents] and [[rule]]");
+            read_section(node, types, home, config);
         }
     }
     return config;
 }
 
-Config ConfigFile::read() {
+ConfigFile::ConfigFile(const Locations& at, const TargetTypes& types, std::optional<Schedule> schedule_flag)
+    : at_(at), types_(types), schedule_flag_(schedule_flag), last_valid_(with_flag({})) {
+    refresh();
+}
+
+std::shared_ptr<const Config> ConfigFile::with_flag(Config config) const {
+    if (combine(config.schedule.value, schedule_flag_) != config.schedule.value) {
+        config.schedule = {schedule_flag_, gc::Source::flag("awagcd --schedule")};
+    }
+    return std::make_shared<const Config>(std::move(config));
+}
+
+std::shared_ptr<const Config> ConfigFile::read() {
     const os::Stamp stamp = stamp_now();
+    std::optional<TomlNode> file;
     try {
-        const auto file = os::read_toml(path_);
-        Config config = file ? config_from(*file, home_) : Config();
-        remember(stamp, {.schedule = config.schedule.value, .interval = config.interval.value});
+        file = os::read_toml(at_.config);
+        auto config = with_flag(file ? config_from(*file, types_, at_.home) : Config());
+        remember(stamp, config, std::nullopt);
         return config;
     } catch (const Failure& failure) {
-        Gist last = gist();
-        last.problem = failure.what();
-        remember(stamp, last);
+        Config last = *last_valid();
+        salvage_notify(file, last);
+        remember(stamp, with_flag(std::move(last)), failure.what());
         throw Failure(Exit::bad_config, failure.what());
     }
 }
@@ -58,19 +105,21 @@ Config ConfigFile::read() {
 void ConfigFile::refresh() {
     try {
         read();
-    } catch (const Failure&) { // NOLINT(bugprone-empty-catch): the gist has it
+    } catch (const Failure&) { // NOLINT(bugprone-empty-catch): `problem` has it
     }
 }
 
-os::Stamp ConfigFile::stamp_now() const { return os::peek(path_).value_or(os::Stat()).stamp(); }
+os::Stamp ConfigFile::stamp_now() const { return os::peek(at_.config).value_or(os::Stat()).stamp(); }
 
-void ConfigFile::remember(const os::Stamp& stamp, const Gist& gist) {
+void ConfigFile::remember(const os::Stamp& stamp, std::shared_ptr<const Config> config,
+                          std::optional<std::string> problem) {
     std::unique_lock lock(mutex_);
-    const bool differs = stamp_ && (stamp_ != stamp || gist_ != gist);
+    const bool differs = stamp_ && (stamp_ != stamp || problem_ != problem);
     stamp_ = stamp;
-    gist_ = gist;
+    last_valid_ = std::move(config);
+    problem_ = std::move(problem);
     lock.unlock();
-    if (differs) changed_();
+    if (differs) changed();
 }
 
 bool ConfigFile::is_current() const {
@@ -79,9 +128,14 @@ bool ConfigFile::is_current() const {
     return stamp_ == stamp;
 }
 
-ConfigFile::Gist ConfigFile::gist() const {
+std::shared_ptr<const Config> ConfigFile::last_valid() const {
     const std::scoped_lock lock(mutex_);
-    return gist_;
+    return last_valid_;
+}
+
+std::optional<std::string> ConfigFile::problem() const {
+    const std::scoped_lock lock(mutex_);
+    return problem_;
 }
 
 } // namespace awagc::service

@@ -1,68 +1,58 @@
 #pragma once
 
 #include "daemon/os/stat.hpp"
-#include "daemon/targets/agents/settings.hpp"
-#include "daemon/targets/rules/rule.hpp"
-
-#include <functional>
-#include <mutex>
+#include "daemon/targets/type.hpp"
 
 namespace awagc::service {
 
-enum class Schedule : std::uint8_t { unset, automatic, manual };
-
-/// "auto" or "manual", in any letter case. Anything else is `unset`.
-Schedule schedule_named(std::string_view text);
-inline std::string_view token(Schedule schedule) { return schedule == Schedule::automatic ? "auto" : "manual"; }
-/// `auto` may come from anywhere, but an explicit `manual` wins.
-inline Schedule combine(Schedule one, Schedule other) { return std::max(one, other); }
-
 /// awagc's own config.
 struct Config {
-    gc::Sourced<Schedule> schedule{Schedule::unset};
+    gc::Sourced<std::optional<Schedule>> schedule;
     gc::Sourced<Duration> interval{std::chrono::hours(1)};
-    agents::Settings agents;
-    std::vector<rules::Rule> rules;
+    /// The program that tells a person, with its first arguments. Nothing for the desktop's own; empty for none.
+    gc::Sourced<std::optional<std::vector<std::string>>> notify;
+    /// The target types' sections, by the type's token.
+    std::map<std::string, os::TomlNode, std::less<>> sections;
 
-    /// Throws a not-found `Failure`.
-    [[nodiscard]] const rules::Rule& rule(const std::string& name) const;
+    [[nodiscard]] const os::TomlNode* section_of(const TargetType& type) const;
+    [[nodiscard]] std::vector<gc::Setting> settings() const;
 };
 
-Config config_from(const os::TomlNode& file, const std::string& home);
+/// Throws an invalid-config `Failure` that names the line.
+Config config_from(const os::TomlNode& file, const TargetTypes& types, const std::string& home);
 
-/// Reads the config for each job, and remembers enough of it for `status`. Thread-safe.
+/// Reads the config for each job, and remembers the last valid one. Thread-safe.
 class ConfigFile {
 public:
-    struct Gist {
-        Schedule schedule = Schedule::unset;
-        Duration interval = Config().interval.value;
-        /// Why it is invalid. The rest is then from the last valid one.
-        std::string problem;
-        bool operator==(const Gist&) const = default;
-    };
-
-    /// `changed` is called when a reading differs from the one before.
-    ConfigFile(std::string path, std::string home, std::function<void()> changed)
-        : path_(std::move(path)), home_(std::move(home)), changed_(std::move(changed)) {}
+    /// `schedule_flag` is the daemon's `--schedule`, which is laid over the file.
+    ConfigFile(const Locations& at, const TargetTypes& types, std::optional<Schedule> schedule_flag);
 
     /// Throws an invalid-config `Failure`.
-    Config read();
-    /// Brings the gist up to date.
+    std::shared_ptr<const Config> read();
+    /// Reads the file, and notes a problem instead of throwing it.
     void refresh();
     /// Whether the file is as it was when last read. One `stat`.
     [[nodiscard]] bool is_current() const;
-    [[nodiscard]] Gist gist() const;
+
+    [[nodiscard]] std::shared_ptr<const Config> last_valid() const;
+    /// Why the last reading was invalid.
+    [[nodiscard]] std::optional<std::string> problem() const;
+
+    /// Called when a reading differs from the one before.
+    std::function<void()> changed = [] {};
 
 private:
     [[nodiscard]] os::Stamp stamp_now() const;
-    void remember(const os::Stamp& stamp, const Gist& gist);
+    [[nodiscard]] std::shared_ptr<const Config> with_flag(Config config) const;
+    void remember(const os::Stamp& stamp, std::shared_ptr<const Config> config, std::optional<std::string> problem);
 
-    std::string path_;
-    std::string home_;
-    std::function<void()> changed_;
+    const Locations& at_;
+    const TargetTypes& types_;
+    std::optional<Schedule> schedule_flag_;
     mutable std::mutex mutex_;
     std::optional<os::Stamp> stamp_;
-    Gist gist_;
+    std::shared_ptr<const Config> last_valid_;
+    std::optional<std::string> problem_;
 };
 
 } // namespace awagc::service

@@ -1,6 +1,11 @@
 libraries = [spdlog]
 sources = files(
-  'address.cpp', 'collect.cpp', 'config.cpp', 'context.cpp', 'enrol.cpp', 'enrolment.cpp', 'journal.cpp',
-  'methods.cpp', 'offers.cpp', 'params.cpp', 'report.cpp', 'roster.cpp', 'scheduler.cpp', 'selection.cpp',
-  'state.cpp', 'status.cpp', 'streamer.cpp', 'timetable.cpp', 'turns.cpp', 'usage.cpp', 'visit.cpp', 'why.cpp',
+  'config.cpp', 'enroller.cpp', 'notifier.cpp', 'outcome_recorder.cpp', 'overview.cpp', 'pending_plans.cpp',
+  'project_search.cpp', 'service.cpp', 'target_finder.cpp', 'target_locks.cpp', 'target_monitor.cpp',
+  'target_opener.cpp', 'wire.cpp',
+  'methods/add.cpp', 'methods/history.cpp', 'methods/item_search.cpp', 'methods/plan.cpp', 'methods/policy.cpp',
+  'methods/remove.cpp', 'methods/selector.cpp', 'methods/status.cpp', 'methods/streamer.cpp', 'methods/sweep.cpp',
+  'methods/table.cpp', 'methods/usage.cpp', 'methods/why.cpp',
+  'schedule/scheduled_run.cpp', 'schedule/scheduler.cpp', 'schedule/timetable.cpp',
+  'state/account.cpp', 'state/database.cpp', 'state/enrolment.cpp', 'state/enrolment_table.cpp', 'state/migrations.cpp',
 )

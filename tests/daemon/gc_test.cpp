@@ -1,5 +1,5 @@
-#include "daemon/gc/memory.hpp"
-#include "daemon/gc/quantities.hpp"
+#include "base/quantities.hpp"
+#include "daemon/gc/target_cache.hpp"
 #include "daemon/os/stat.hpp"
 
 #include <doctest/doctest.h>
@@ -9,10 +9,10 @@ namespace awagc::gc {
 using namespace std::chrono_literals;
 
 TEST_CASE("awa's durations are exactly awa's") {
-    CHECK(parse_awa_duration(" 14 d ") == 14 * 24h);
-    CHECK(parse_awa_duration("106751d") == 106751 * 24h);
+    CHECK(parse_simple_duration(" 14 d ") == 14 * 24h);
+    CHECK(parse_simple_duration("106751d") == 106751 * 24h);
     for (const char* bad : {"106752d", "2w", "1h30m", "1.5h", "-1d", "14D", "14", "d", ""})
-        CHECK_FALSE(parse_awa_duration(bad));
+        CHECK_FALSE(parse_simple_duration(bad));
 }
 
 TEST_CASE("our durations and sizes are read as people write them") {
@@ -33,16 +33,19 @@ TEST_CASE("a file that changed a moment ago may not be remembered") {
 }
 
 TEST_CASE("caches share one budget, and the least recently used go first") {
-    struct Forty final : Remembered {
-        [[nodiscard]] std::size_t bytes() const override { return 40; }
+    struct Forty {
+        bool is_kept = false;
+        [[nodiscard]] static std::size_t bytes() { return 40; }
     };
-    Memory memory(100);
-    for (const char* key : {"a", "b"}) memory.give_back(key, std::make_unique<Forty>());
-    memory.give_back("a", memory.take("a"));
-    memory.give_back("c", std::make_unique<Forty>());
-    CHECK(memory.bytes() == 80);
-    CHECK_FALSE(memory.take("b"));
-    CHECK(memory.take("a"));
+    struct Other : Forty {};
+    TargetCache cache(100);
+    for (const char* key : {"a", "b"}) cache.give_back(key, std::make_shared<Forty>(Forty{true}));
+    cache.give_back("a", cache.take<Forty>("a"));
+    cache.give_back("c", std::make_shared<Forty>());
+    CHECK(cache.bytes() == 80);
+    CHECK_FALSE(cache.take<Forty>("b")->is_kept);
+    CHECK_FALSE(cache.take<Other>("a")->is_kept);
+    CHECK(cache.take<Forty>("a")->is_kept);
 }
 
 } // namespace awagc::gc

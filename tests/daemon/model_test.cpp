@@ -1,11 +1,7 @@
 // Random targets and policies, against models that are too naive to share a mistake with the real thing.
 
-#include "daemon/gc/sweep.hpp"
-#include "daemon/targets/agents/target.hpp"
-#include "daemon/targets/awa/target.hpp"
-#include "daemon/targets/rules/target.hpp"
 #include "tests/support/records.hpp"
-#include "tests/support/scratch.hpp"
+#include "tests/support/service.hpp"
 
 #include <doctest/doctest.h>
 #include <rapidcheck.h>
@@ -20,32 +16,34 @@ int below(int limit) { return *rc::gen::resize(100, rc::gen::inRange(0, limit));
 /// Ages are half a day off the limits, so that no decision hangs on when it is made.
 Duration aged(int days) { return std::chrono::days(days) + std::chrono::hours(12); }
 
-Decisions decisions_of(const gc::Plan& plan) {
+Decisions decisions_of(InProcess& daemon, const char* method, const Json& params) {
+    daemon.call(method, params);
     Decisions decisions;
-    for (gc::Index index = 0; index < plan.candidates().size(); ++index)
-        decisions[plan.label(index).path] = token(plan[index].reason);
+    for (const proto::Candidate& candidate : daemon.candidates) decisions[candidate.path] = token(candidate.reason);
     return decisions;
 }
 
-void expect(const Scratch& scratch, const Decisions& model, const std::function<std::unique_ptr<gc::Target>()>& open) {
-    const os::Halt halt;
-    gc::Listener nobody;
-    const auto before = scratch.listing();
-    RC_ASSERT(decisions_of(*gc::dry_run(*open(), {halt, nobody}).plan) == model);
-    RC_ASSERT(scratch.listing() == before);
-    RC_ASSERT(decisions_of(*gc::sweep(*open(), {halt, nobody}).plan) == model);
+void expect(InProcess& daemon, const Decisions& model, const proto::Selection& selection) {
+    const auto before = daemon.scratch.listing();
+    const Json sweep = encode(proto::SweepParams{.plan = {selection}, .yes = true});
+    RC_ASSERT(decisions_of(daemon, "plan", encode(selection)) == model);
+    RC_ASSERT(daemon.scratch.listing() == before);
+    RC_ASSERT(decisions_of(daemon, "sweep", sweep) == model);
     for (const auto& [path, reason] : model) {
-        RC_ASSERT(std::filesystem::exists(path) != disposable(reason_named(reason).value_or(Reason::unreadable)));
+        RC_ASSERT(std::filesystem::exists(path) != disposable(from_token<Reason>(reason).value_or(Reason::unreadable)));
     }
-    RC_ASSERT(gc::sweep(*open(), {halt, nobody}).plan->select(Action::remove).empty());
+    RC_ASSERT(daemon.call("sweep", sweep).at("targets").at(0).at("summary").at("planned_delete") == 0);
 }
 
-class AwaModel {
+class AwaModel : public InProcess {
 public:
     AwaModel() {
         scratch.write(".awa/.gitignore", "");
         if (below(2) == 0) options.older_than = std::chrono::days(1 + below(20));
-        if (below(3) == 0) options.only = *rc::gen::element(Kind::run, Kind::checkpoint, Kind::blob);
+        if (below(3) == 0) only_ = *rc::gen::element(Kind::run, Kind::checkpoint, Kind::blob);
+        options.runs_only = only_ == Kind::run;
+        options.checkpoints_only = only_ == Kind::checkpoint;
+        options.blobs_only = only_ == Kind::blob;
         const int window = options.older_than ? static_cast<int>(*options.older_than / std::chrono::days(1)) : 14;
         for (int rank = 0, days = 0, count = below(7); rank < count; ++rank) add_checkpoint(rank, days += below(6));
         for (int count = below(4); count > 0; --count) add_run(below(30), window);
@@ -60,15 +58,14 @@ public:
         }
     }
 
-    Scratch scratch;
-    Options options{.keep_last = below(5)};
+    proto::Flags options{.keep_last = below(5)};
     Decisions decisions;
 
 private:
     static constexpr int blob_count = 12;
 
     [[nodiscard]] std::string unless_filtered(Kind kind, const char* reason) const {
-        return options.only && options.only != kind ? "subsystem-filtered" : reason;
+        return only_ && only_ != kind ? "subsystem-filtered" : reason;
     }
 
     /// Later ones are smaller, and so lose a tie in time.
@@ -114,11 +111,13 @@ private:
 
     Time now_ = wall_clock();
     int last_id_ = 1000;
+    std::optional<Kind> only_;
     std::set<int> referenced_;
 };
 
 void agents_agree() {
-    const Scratch scratch;
+    InProcess daemon;
+    const Scratch& scratch = daemon.scratch;
     const int limit = 1 + below(9);
     const int kept = 2 + below(4);
     Decisions model;
@@ -145,32 +144,33 @@ void agents_agree() {
         scratch.write(log, "");
         add(log, inner, inner < limit ? "log-too-recent" : "log-expired");
     }
-    const Options options{
-        .all = true,
-        .environment = {{{"HOME", scratch.path("home")},
-                         {"TMPDIR", scratch.path("tmp")},
-                         {"CLEVERAGENTS_CHECKPOINT_MAX", std::to_string(kept)},
-                         {"CLEVERAGENTS_LOG_RETENTION_DAYS", std::to_string(limit)},
-                         {"CLEVERAGENTS_CLEANUP_SANDBOX_MAX_AGE_HOURS", std::to_string(24 * limit)}}}};
-    expect(scratch, model, [&] {
-        return agents::make_target(scratch.path("project"), options, {}, [] { return std::vector<agents::Layout>(); });
-    });
+    daemon.environment.insert({{"CLEVERAGENTS_CHECKPOINT_MAX", std::to_string(kept)},
+                               {"CLEVERAGENTS_LOG_RETENTION_DAYS", std::to_string(limit)},
+                               {"CLEVERAGENTS_CLEANUP_SANDBOX_MAX_AGE_HOURS", std::to_string(24 * limit)}});
+    expect(daemon, model, {.root = {scratch.path("project")}, .flags = {.all = true, .age_by = proto::AgeBy::mtime}});
 }
 
 void rule_agrees() {
-    const Scratch scratch;
-    const rules::Rule rule{.root = scratch.path(),
-                           .match = "*",
-                           .older_than = std::chrono::days(1 + below(25)),
-                           .keep_last = below(3),
-                           .max_size = 1 + below(40),
-                           .min_age = std::chrono::days(1 + below(6))};
+    constexpr int block = 4096;
+    InProcess daemon;
+    const Scratch& scratch = daemon.scratch;
+    const struct {
+        std::chrono::days older_than{1 + below(25)};
+        int keep_last = below(3);
+        std::uint64_t max_size = block * static_cast<std::uint64_t>(1 + below(40));
+        std::chrono::days min_age{1 + below(6)};
+    } rule;
+    scratch.write("home/.config/awagc/config.toml",
+                  fmt::format("[[rule]]\nname = 'r'\nroot = '{}'\nmatch = '*'\nolder_than = '{}d'\nkeep_last = {}\n"
+                              "max_size = '{}B'\nmin_age = '{}d'",
+                              scratch.path("tmp"), rule.older_than.count(), rule.keep_last, rule.max_size,
+                              rule.min_age.count()));
     Decisions model;
     std::vector<std::pair<std::string, std::uint64_t>> may_go; // newest first
     std::uint64_t total = 0;
     for (int rank = 0, days = 0, count = below(9); rank < count; ++rank, days += 1 + below(5)) {
-        const std::string name = fmt::format("{}-{}", below(100), rank);
-        const auto size = static_cast<std::uint64_t>(below(10));
+        const std::string name = fmt::format("tmp/{}-{}", below(100), rank);
+        const auto size = block * static_cast<std::uint64_t>(below(10));
         scratch.write(name, std::string(size, 'x'));
         scratch.backdate(name, aged(days));
         const bool is_safe = rank < rule.keep_last || aged(days) < rule.min_age;
@@ -184,17 +184,20 @@ void rule_agrees() {
         model[scratch.path(may_go.back().first)] = "entry-over-budget";
         total -= may_go.back().second;
     }
-    expect(scratch, model, [&] { return rules::make_target(rule, {}, {}); });
+    expect(daemon, model, {.rule = {"r"}, .flags = {.age_by = proto::AgeBy::mtime}});
 }
 
 } // namespace
 
+TEST_CASE("model: any bytes cross the wire without loss") {
+    CHECK(rc::check(
+        [](const std::string& bytes) { RC_ASSERT(parse_json(dump_json(bytes)).get<std::string>() == bytes); }));
+}
+
 TEST_CASE("model: awa stores") {
     CHECK(rc::check([] {
-        const AwaModel model;
-        gc::Memory memory(1 << 20);
-        expect(model.scratch, model.decisions,
-               [&] { return awa::make_target(model.scratch.path(), model.options, memory); });
+        AwaModel model;
+        expect(model, model.decisions, {.root = {model.scratch.path()}, .flags = model.options});
     }));
 }
 

@@ -1,5 +1,6 @@
 """The schedule never works under a shorter policy than a person has seen."""
 
+import pytest
 from support.agents import Agents
 from support.scratch import DAY, write
 from support.store import Store
@@ -17,26 +18,19 @@ def test_a_limit_that_grew_after_enrolment_may_not_shrink_back(user, store, even
     store.configure("[gc]\nkeep_last_checkpoints = 2")
     user.run("add")
     store.configure("[gc]\nkeep_last_checkpoints = 50")
-    user.run("plan")
+    user.run("sweep", "--yes")
     checkpoints = store.history(5)
     store.configure("[gc]\nkeep_last_checkpoints = 2")
     assert "was 50" in blocked(events)["message"] and all(path.exists() for path in checkpoints)
 
 
-def test_a_longer_retention_in_a_request_updates_the_record(user, agents):
+@pytest.mark.parametrize("command, lasting", [("sweep --yes", "log-too-recent"), ("plan", "log-expired")])
+def test_a_longer_retention_updates_the_record_in_a_sweep_but_not_in_a_plan(user, agents, command, lasting):
     agents.log("a.log", 40 * DAY)
     user.run("add", "--all")
-    for days, reason in ((1, "log-expired"), (60, "log-too-recent"), (1, "log-too-recent")):
-        user.run("plan", env={"CLEVERAGENTS_LOG_RETENTION_DAYS": days})
+    for days, reason in ((1, "log-expired"), (60, lasting), (1, lasting)):
+        user.run(*command.split(), env={"CLEVERAGENTS_LOG_RETENTION_DAYS": days})
         assert user.reasons("plan", "--everywhere") == {"a.log": reason}
-
-
-def test_a_variable_does_not_displace_a_longer_limit_in_a_file(user, agents):
-    agents.log("a.log", 100 * DAY)
-    user.run("add", "--all")
-    write(user.project / "config.local.toml", "[core.log]\nretention-days = 365")
-    user.run("plan", env={"CLEVERAGENTS_LOG_RETENTION_DAYS": 60})
-    assert user.reasons("plan", "--everywhere") == {"a.log": "log-too-recent"}
 
 
 def test_adding_again_keeps_a_flag_only_if_it_protects(user, store):

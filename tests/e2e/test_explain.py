@@ -14,7 +14,7 @@ def test_why_a_checkpoint_stays_and_what_it_alone_holds(user, store):
     assert why["settings"] == [{"name": "gc.keep_last_checkpoints", "value": "2", "source": f"{config}:2"}]
     own = [kept, *kept.iterdir(), store.blob_path("version 1")]
     assert why["sole_disk_bytes"] == sum(path.stat().st_blocks * 512 for path in own)
-    assert f"{config}:2" in user.run("why", kept, cwd=user.temp).stdout
+    assert "(awa.toml:2)" in user.run("why", kept, cwd=user.temp).stdout
 
 
 def test_why_a_blob_names_its_holders_and_its_file(user, store):

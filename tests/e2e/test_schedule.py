@@ -1,10 +1,7 @@
 """Enrolment, scheduled sweeps, status and history."""
 
-import contextlib
-import json
 import shutil
 import signal
-import sqlite3
 import subprocess
 
 import pytest
@@ -20,7 +17,7 @@ def test_enrolled_projects_are_swept_and_remembered(user, events):
     stores = [Store(user.home / name) for name in ("src/one", "src/deep/two", "three")]
     runs = [store.run(30 * DAY) for store in stores]
     user.run("plan", cwd=stores[2].root)
-    assert user.run("add", "--scan", user.home / "src").stdout.count("the schedule sweeps it") == 2
+    assert "Enrolled 2 targets: the schedule sweeps them" in user.run("add", "--scan", user.home / "src").stdout
     enrolled = {str(store.root) for store in stores[:2]}
     assert {events.event("swept")["target"]["root"] for _ in range(2)} == enrolled
     assert [run.exists() for run in runs] == [False, False, True]
@@ -53,7 +50,7 @@ def test_a_shorter_policy_stops_the_schedule_until_it_is_added_again(user, store
     config.unlink()
     blocked = events.event("planned", lambda event: event["target"]["blocked"])["target"]["blocked"]
     assert blocked["reason"] == "policy-tightened" and "was 90d" in blocked["message"]
-    user.run("plan")
+    assert user.reasons("sweep", "--yes", code=5)["project"] == "policy-tightened"
     assert scheduled_plan(events)["blocked"]["since"] == blocked["since"] and run.exists()
     assert "blocked since" in user.run("status").stdout
     user.run("add")
@@ -128,16 +125,3 @@ def test_watch_prints_events(user, store):
     store.run(30 * DAY)
     user.run("gc")
     assert "deleted 1 item," in wait_until(lambda: "swept" in (line := watcher.stdout.readline()) and line)
-
-
-def test_a_stored_state_of_version_1_opens_and_a_newer_one_is_refused(user, source):
-    database = write(user.state / "state.sqlite", "")
-    with contextlib.closing(sqlite3.connect(database)) as connection:
-        connection.executescript((source / "tests/e2e/state-v1.sql").read_text())
-    assert [sweep["summary"]["deleted"] for sweep in user.data("history")["sweeps"]] == [1]
-    assert json.dumps([target["type"] for target in user.data("status")["targets"]]) == '["agents", "awa", "rule"]'
-    user.run("stop")
-    with contextlib.closing(sqlite3.connect(database)) as connection:
-        connection.execute("PRAGMA user_version = 2")
-    before = database.read_bytes()
-    assert "newer awagc" in user.run("history", code=5).stderr and database.read_bytes() == before

@@ -71,6 +71,8 @@ Result pass_on(bool fails, const char* call, Arguments... arguments) {
     }
 
 WRAP(mutating, int, renameat, (int at, const char* name, int to, const char* other), at, name, at, name, to, other)
+WRAP(mutating, int, renameat2, (int at, const char* name, int to, const char* other, unsigned flags), at, name, at,
+     name, to, other, flags)
 WRAP(mutating, int, unlinkat, (int at, const char* name, int flags), at, name, at, name, flags)
 WRAP(mutating, int, unlink, (const char* name), current_folder, name, name)
 WRAP(mutating, int, mkdirat, (int at, const char* name, mode_t mode), at, name, at, name, mode)

@@ -1,6 +1,6 @@
 // libFuzzer's entry points. READER names the reader; the last argument is a folder for the corpus.
 
-#include "proto/environment.hpp"
+#include "base/environment.hpp"
 #include "tests/fuzz/readers.hpp"
 
 #include <algorithm>

@@ -1,16 +1,14 @@
 #include "tests/fuzz/readers.hpp"
 
-#include "daemon/gc/quantities.hpp"
+#include "base/codec.hpp"
+#include "base/quantities.hpp"
+#include "base/text.hpp"
 #include "daemon/service/config.hpp"
-#include "daemon/service/selection.hpp"
-#include "daemon/service/streamer.hpp"
 #include "daemon/targets/awa/config.hpp"
-#include "daemon/targets/awa/damage.hpp"
 #include "daemon/targets/awa/formats.hpp"
+#include "daemon/targets/awa/invalid_record.hpp"
 #include "daemon/targets/awa/manifest.hpp"
 #include "daemon/targets/rules/glob.hpp"
-#include "proto/json.hpp"
-#include "proto/text.hpp"
 #include "tests/support/records.hpp"
 
 #include <sstream>
@@ -42,7 +40,8 @@ bool read_plainly(const std::string& text, std::vector<awa::Digest>& blobs) {
         const std::size_t length = line.size();
         line.append(awa::line_padding, '\0');
         awa::ManifestLine parsed;
-        if (!accepts<awa::Damage>([&] { parsed = awa::parse_manifest_line({line.data(), length}); })) return false;
+        if (!accepts<awa::InvalidRecord>([&] { parsed = awa::parse_manifest_line({line.data(), length}); }))
+            return false;
         const bool any_order =
             last.find("\uFFFD") != std::string::npos || parsed.path.find("\uFFFD") != std::string::npos;
         if (parsed.path <= last && !any_order) return false;
@@ -66,43 +65,39 @@ bool feed_manifests(const std::string& input) {
         };
         const awa::Manifest fast = reader.read(source, os::Halt());
         std::vector<awa::Digest> plain;
-        require(read_plainly(text, plain) == fast.damage.empty(), "the two readers disagree on damage");
+        require(read_plainly(text, plain) != fast.damage.has_value(), "the two readers disagree on damage");
         require(std::ranges::equal(plain, fast.blobs, {}, [&](const auto& digest) { return digests.number(digest); }),
                 "the two readers disagree on the blobs");
-        all_good &= fast.damage.empty();
+        all_good &= !fast.damage;
     }
     return all_good;
 }
 
 bool feed_record(const std::string& input) {
-    return std::ranges::count_if(std::array{awa::parse_checkpoint, awa::parse_run, awa::parse_restore},
-                                 [&](auto parse) { return accepts<awa::Damage>([&] { parse(input, record_id); }); }) >
-           0;
+    return std::ranges::count_if(
+               std::array{awa::parse_checkpoint, awa::parse_run, awa::parse_restore},
+               [&](auto parse) { return accepts<awa::InvalidRecord>([&] { parse(input, record_id); }); }) > 0;
 }
 
 bool feed_lock(const std::string& input) {
-    return accepts<awa::Damage>([&] { require(awa::parse_lock(input).pid > 0, "a pid must be positive"); }) ||
-           accepts<awa::Damage>([&] { awa::parse_pointer(input); });
+    return accepts<awa::InvalidRecord>([&] { require(awa::parse_lock(input).pid > 0, "a pid must be positive"); }) ||
+           accepts<awa::InvalidRecord>([&] { awa::parse_pointer(input); });
 }
 
 bool feed_request(const std::string& input) {
     return accepts<Failure>([&] {
         const Json request = parse_json(input);
         require(dump_json(parse_json(dump_json(request))) == dump_json(request), "JSON does not survive the wire");
-        if (!request.is_object()) return;
-        service::Params params(request);
-        std::ignore = std::pair(service::Selection(params), service::Listing(params));
-        params.finish();
+        std::ignore = decode<proto::SweepParams>(request, Strictness::strict);
     });
 }
 
 bool feed_duration(const std::string& input) {
-    const auto theirs = gc::parse_awa_duration(input);
-    const auto ours = gc::parse_duration(input);
+    const auto theirs = parse_simple_duration(input);
+    const auto ours = parse_duration(input);
     require(!theirs || !ours || theirs == ours, "the two syntaxes disagree");
-    require(!ours || gc::parse_awa_duration(gc::format_duration(*ours)) == ours,
-            "a duration does not survive printing");
-    return ours || gc::parse_size(input) || parse_iso_time(input);
+    require(!ours || parse_simple_duration(format_duration(*ours)) == ours, "a duration does not survive printing");
+    return ours || parse_size(input) || parse_iso_time(input);
 }
 
 bool feed_glob(const std::string& input) {
@@ -116,8 +111,9 @@ bool feed_glob(const std::string& input) {
 
 bool feed_config(const std::string& input) {
     awa::Policy policy;
-    return accepts<Failure>([&] { awa::apply_config(os::parse_toml(input, "file"), policy); }) ||
-           accepts<Failure>([&] { service::config_from(os::parse_toml(input, "file"), "/nonexistent"); });
+    return accepts<Failure>([&] { awa::apply_config(os::parse_toml(input, "file"), policy); }) || accepts<Failure>([&] {
+               service::config_from(os::parse_toml(input, "file"), TargetTypes::all(), "/nonexistent");
+           });
 }
 
 } // namespace

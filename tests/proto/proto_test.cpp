@@ -1,33 +1,46 @@
-#include "proto/json.hpp"
+#include "base/codec.hpp"
+#include "base/text.hpp"
+#include "base/time.hpp"
+#include "proto/batch.hpp"
+#include "proto/params.hpp"
 #include "proto/reasons.hpp"
-#include "proto/rpc.hpp"
-#include "proto/text.hpp"
-#include "proto/time.hpp"
 
 #include <doctest/doctest.h>
 #include <fstream>
-#include <rapidcheck.h>
+
 #include <set>
 
 namespace awagc {
-
-TEST_CASE("any bytes cross the wire without loss") {
-    CHECK(rc::check(
-        [](const std::string& bytes) { RC_ASSERT(parse_json(dump_json(bytes)).get<std::string>() == bytes); }));
-}
 
 TEST_CASE("inert text keeps letters and escapes what a terminal would act on") {
     CHECK(inert("naïve 日本") == "naïve 日本");
     CHECK(inert("a\n\x1b[2J\xff") == R"(a\x0a\x1b[2J\xff)");
 }
 
-TEST_CASE("a batch splits into its items whatever their names hold") {
-    const std::string item = dump_json({{"kind", "log"}, {"path", R"(},{"kind":"x],"items":[)"}});
-    const std::string line = rpc::batch_opening("candidates", {{"id", R"(,"items":[)"}}) + item + ',' + item + "]}}";
-    std::vector<std::string> items;
-    rpc::each_item(rpc::as_batch(line).value_or(rpc::Batch()).items,
-                   [&](std::string_view text) { items.emplace_back(text); });
-    CHECK(items == std::vector{item, item});
+TEST_CASE("the direct writer and reader of candidates agree with the library, whatever the names hold") {
+    for (const char* name : {"plain", R"(},{"kind":"x],"items":[)", "\xff\n"}) {
+        const proto::Candidate full{
+            Kind::log, Action::remove, Reason::log_expired, name, name, name, name, Time(), true, 1, 2};
+        const proto::Candidate bare{.path = name};
+        std::string line = proto::batch_opening("candidates", {{"id", R"(,"items":[)"}});
+        for (const auto& candidate : {full, bare}) {
+            proto::append_candidate(line, candidate);
+            CHECK(line.ends_with(dump_json(encode(candidate))));
+            line += ',';
+        }
+        line.replace(line.size() - 1, 1, "]}}");
+        Json read = Json::array();
+        proto::each_candidate(proto::as_batch(line).value_or(proto::Batch()).items,
+                              [&](const proto::Candidate& candidate) { read.push_back(encode(candidate)); });
+        CHECK(read == encode(std::vector{full, bare}));
+    }
+}
+
+TEST_CASE("a request is read strictly, and what our programs wrote leniently") {
+    const Json newer{{"keep_last", 3}, {"root", "/a"}, {"rule", {"x", "y"}}, {"surprise", true}};
+    CHECK_THROWS_AS(decode<proto::Selection>(newer, Strictness::strict), Failure);
+    const auto selection = decode<proto::Selection>(newer);
+    CHECK(dump_json(encode(selection)) == R"({"root":"/a","rule":["x","y"],"keep_last":3})");
 }
 
 TEST_CASE("times compare by value, and bad ones are refused") {
@@ -52,7 +65,7 @@ TEST_CASE("the docs and the schema have the table of reasons") {
     std::map<std::string, std::set<std::string>> expected_tokens;
     for (const ReasonInfo& info : all_reasons()) {
         const std::string action(token(action_of(info.reason)));
-        const std::string exit = info.verdict == Verdict::damaged ? ", exit 5" : "";
+        const std::string exit = info.group == Group::damaged ? ", exit 5" : "";
         expected_rows.insert(std::string("| `")
                                  .append(info.token)
                                  .append("` | ")

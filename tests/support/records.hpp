@@ -1,8 +1,8 @@
 #pragma once
 
-#include "proto/time.hpp"
+#include "base/time.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 /// The text of awa's records.
 namespace awagc::test {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "proto/paths.hpp"
-#include "proto/time.hpp"
+#include "base/paths.hpp"
+#include "base/time.hpp"
 
 #include <filesystem>
 #include <fstream>

@@ -85,7 +85,9 @@ class Connection:
         return self.result(self.send(method, **params))
 
     def event(self, name, fits=lambda event: True):
+        deadline = time.monotonic() + 40
         while True:
+            assert time.monotonic() < deadline, f"no such {name} event; the last was {self.received[-1:]}"
             message = self.receive()
             if message.get("method") == "event" and message["params"]["event"] == name and fits(message["params"]):
                 return message["params"]

@@ -32,7 +32,7 @@ bool relist(const os::Dir& parent, std::vector<Folder>& folders) {
 void read_folder(const os::Stat& stat, Time began, BlobFolder& folder, const std::function<bool()>& read) {
     folder.settled = false;
     folder.stamp = stat.stamp();
-    folder.disk_bytes = stat.disk_bytes;
+    folder.disk_bytes = stat.disk_bytes();
     folder.has_stranger = read() || stat.mount_root;
     folder.settled = stat.settled(began);
 }
@@ -44,7 +44,8 @@ bool list_blobs(const os::Dir& folder, const std::string& prefix, DigestTable& d
         const auto stat = digest ? folder.stat(entry.name) : std::nullopt;
         const bool is_blob = digest && stat && stat->type == FileType::regular;
         has_stranger |= !is_blob || stat->mount_root;
-        if (is_blob) blobs.push_back({*digest, digests.number(*digest), stat->size, stat->disk_bytes});
+        if (is_blob)
+            blobs.push_back({*digest, digests.number(*digest), stat->size, stat->disk_bytes(), stat->arrived()});
     }
     std::ranges::sort(blobs, {}, &Blob::digest);
     return has_stranger;

@@ -13,6 +13,7 @@ struct Blob {
     DigestId id;
     std::uint64_t bytes;
     std::uint64_t disk_bytes;
+    Time arrived;
 };
 
 /// One of the two levels of folders above a blob.

@@ -1,12 +1,12 @@
 #include "daemon/targets/awa/config.hpp"
 
-#include "daemon/gc/quantities.hpp"
-#include "proto/paths.hpp"
-#include "proto/text.hpp"
+#include "base/paths.hpp"
+#include "base/quantities.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 #include <array>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace awagc::awa {
 namespace {
@@ -14,19 +14,19 @@ namespace {
 using os::TomlNode;
 
 gc::Sourced<Duration> duration_in(const TomlNode& node) {
-    const auto value = node.type == TomlNode::Type::string ? gc::parse_awa_duration(node.text) : std::nullopt;
+    const auto value = node.type == TomlNode::Type::string ? parse_simple_duration(node.text) : std::nullopt;
     if (!value) {
         node.reject(fmt::format(R"({} is "{}", which is no duration: write a whole number and d, h, m or s in quotes, )"
                                 R"(such as "14d", up to "106751d")",
                                 node.key, node.text));
     }
-    return {.value = *value, .source = node.where};
+    return {.value = *value, .source = gc::Source::file(node.where)};
 }
 
 gc::Sourced<std::int64_t> count_in(const TomlNode& node) {
     const auto value = node.type == TomlNode::Type::integer ? whole_number(node.text) : std::nullopt;
     if (!value) node.reject(node.key + " must be a whole number, 0 or more, without quotes");
-    return {.value = *value, .source = node.where};
+    return {.value = *value, .source = gc::Source::file(node.where)};
 }
 
 void apply_gc(const TomlNode& node, Policy& policy) {
@@ -42,14 +42,48 @@ void apply_gc(const TomlNode& node, Policy& policy) {
     }
 }
 
-gc::Setting window(std::string name, const gc::Sourced<Duration>& configured, const Policy& policy,
-                   std::vector<Reason> governs) {
-    const Duration value = policy.older_than.value_or(configured.value);
+void apply_flags(const proto::Flags& flags, Policy& policy) {
+    using gc::Source;
+    if (flags.keep_last) policy.keep_last = {*flags.keep_last, Source::flag("--keep-last")};
+    if (flags.committed) policy.committed = {true, Source::flag("--committed")};
+    if (flags.runs_only) policy.only = {Kind::run, Source::flag("--runs-only")};
+    if (flags.checkpoints_only) policy.only = {Kind::checkpoint, Source::flag("--checkpoints-only")};
+    if (flags.blobs_only) policy.only = {Kind::blob, Source::flag("--blobs-only")};
+    if (!flags.older_than) return;
+    policy.older_than = {*flags.older_than, Source::flag("--older-than")};
+    for (const auto& [kind, window] :
+         {std::pair(Kind::run, &policy.keep_runs_for), std::pair(Kind::restore, &policy.keep_restores_for)}) {
+        if (*flags.older_than < window->value && !policy.filters(kind)) {
+            policy.warnings.push_back(fmt::format("--older-than shortens the {} window from {} to {}", token(kind),
+                                                  format_duration(window->value), format_duration(*flags.older_than)));
+        }
+        *window = *policy.older_than;
+    }
+}
+
+/// Takes over what keeps more in `enrolled`, unless a flag of the request has said otherwise.
+void keep_more(const Policy& enrolled, Policy& policy) {
+    const auto raise = [](const auto& recorded, auto& asked) {
+        if (asked.source.origin == gc::Source::Origin::flag || recorded.value <= asked.value) return;
+        asked = {recorded.value, recorded.source.as_enrolled()};
+    };
+    const auto add = [](const auto& recorded, auto& asked) {
+        if (recorded && !asked) asked = {recorded->value, recorded->source.as_enrolled()};
+    };
+    raise(enrolled.keep_last, policy.keep_last);
+    raise(enrolled.keep_runs_for, policy.keep_runs_for);
+    raise(enrolled.keep_restores_for, policy.keep_restores_for);
+    raise(enrolled.committed, policy.committed);
+    add(enrolled.older_than, policy.older_than);
+    add(enrolled.only, policy.only);
+}
+
+gc::Setting window(std::string name, const gc::Sourced<Duration>& limit, std::vector<Reason> governs) {
     return {.name = std::move(name),
-            .value = gc::format_duration(value),
-            .source = policy.older_than ? "--older-than" : configured.source,
+            .value = format_duration(limit.value),
+            .source = limit.source,
             .role = gc::Setting::Role::retention,
-            .keeps = value.count(),
+            .keeps = limit.value.count(),
             .governs = std::move(governs)};
 }
 
@@ -77,15 +111,20 @@ Policy read_policy(const std::string& root, const Options& options) {
     for (const char* name : {"awa.toml", ".awa/config.toml"}) {
         if (const auto file = os::read_toml(join(root, name))) apply_config(*file, policy);
     }
-    if (!options.config.empty()) {
-        const auto file = os::read_toml(options.config);
-        if (!file) throw Failure(Exit::not_found, "--config names " + options.config + ", which does not exist");
+    Policy enrolled = policy;
+    if (const auto& path = options.flags.config) {
+        const auto file = os::read_toml(*path);
+        if (!file) throw Failure(Exit::not_found, "--config names " + *path + ", which does not exist");
         apply_config(*file, policy);
+        enrolled = policy;
+    } else if (const auto& recorded = options.enrolled_flags.config) {
+        // If it has vanished, the limits that fall back are noticed as a tightened policy.
+        if (const auto file = os::read_toml(*recorded)) apply_config(*file, enrolled);
     }
-    if (options.keep_last) policy.keep_last = {.value = *options.keep_last, .source = "--keep-last"};
-    policy.older_than = options.older_than;
-    policy.committed = options.committed;
-    policy.only = options.only;
+    apply_flags(options.flags, policy);
+    apply_flags(options.enrolled_flags, enrolled);
+    keep_more(enrolled, policy);
+    policy.compatible = options.compatible;
     return policy;
 }
 
@@ -98,37 +137,27 @@ std::vector<gc::Setting> settings_of(const Policy& policy) {
          .role = gc::Setting::Role::retention,
          .keeps = policy.keep_last.value,
          .governs = {checkpoint_within_keep_last, checkpoint_expired, blob_referenced, blob_unreachable}},
-        window("gc.keep_runs_for", policy.keep_runs_for, policy, {run_too_recent, run_expired}),
-        window("gc.keep_restores_for", policy.keep_restores_for, policy,
+        window("gc.keep_runs_for", policy.keep_runs_for, {run_too_recent, run_expired}),
+        window("gc.keep_restores_for", policy.keep_restores_for,
                {restore_too_recent, restore_expired, blob_referenced, blob_unreachable}),
         {.name = "locks.timeout",
-         .value = gc::format_duration(policy.lock_timeout.value),
+         .value = format_duration(policy.lock_timeout.value),
          .source = policy.lock_timeout.source},
     };
-    if (policy.older_than) settings.push_back(window("older_than", {}, policy, {checkpoint_too_recent}));
-    if (policy.committed) {
+    if (policy.older_than) settings.push_back(window("older_than", *policy.older_than, {checkpoint_too_recent}));
+    if (policy.committed.value) {
         settings.push_back({.name = "committed",
                             .value = "true",
-                            .source = "--committed",
+                            .source = policy.committed.source,
                             .governs = {checkpoint_not_committed, run_not_committed, git_unavailable}});
     }
     if (policy.only) {
-        const std::string kinds = std::string(token(*policy.only)) + 's';
-        settings.push_back(
-            {.name = "only", .value = kinds, .source = "--" + kinds + "-only", .governs = {subsystem_filtered}});
+        settings.push_back({.name = "only",
+                            .value = std::string(token(policy.only->value)) + 's',
+                            .source = policy.only->source,
+                            .governs = {subsystem_filtered}});
     }
     return settings;
-}
-
-std::vector<std::string> warnings_on(const Policy& policy) {
-    std::vector<std::string> warnings;
-    for (const auto& [kind, configured] :
-         {std::pair(Kind::run, policy.keep_runs_for.value), std::pair(Kind::restore, policy.keep_restores_for.value)}) {
-        if (!policy.older_than || *policy.older_than >= configured || policy.filters(kind)) continue;
-        warnings.push_back(fmt::format("--older-than shortens the {} window from {} to {}", token(kind),
-                                       gc::format_duration(configured), gc::format_duration(*policy.older_than)));
-    }
-    return warnings;
 }
 
 } // namespace awagc::awa

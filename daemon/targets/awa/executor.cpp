@@ -12,14 +12,14 @@ using gc::Index;
 
 class Executor {
 public:
-    Executor(const Leased& decision, Trash& trash, const gc::Job& job, gc::Ledger& ledger)
-        : store_(decision.store), seen_(decision.seen), layout_(decision.layout), trash_(trash), job_(job),
+    Executor(const Basis& basis, Trash& trash, const gc::Job& job, gc::Ledger& ledger)
+        : store_(basis.store), seen_(basis.seen), positions_(basis.positions), trash_(trash), job_(job),
           ledger_(ledger), total_(ledger.plan().select(Action::remove).size()) {}
 
     void run() {
         const std::vector<Record*> survivors = remove_records();
-        if (layout_.lists_every_blob && blobs_may_go(survivors)) remove_blobs();
-        for (Index index = layout_.first_temp; const Temp& temp : seen_.facts.temps) {
+        if (positions_.lists_every_blob && blobs_may_go(survivors)) remove_blobs();
+        for (Index index = positions_.first_temp; const Temp& temp : seen_.facts.temps) {
             if (goes(index)) attempt(index, index + 1, [&] { put(temp); });
             ++index;
         }
@@ -34,6 +34,12 @@ private:
         return count;
     }
 
+    void fail(Index first, Index end, const Failure& failure) {
+        for (; first < end; ++first) {
+            if (goes(first)) ledger_.failed(first, failure.what());
+        }
+    }
+
     /// Runs one step, which removes the candidates from `first` up to `end`, and accounts for them.
     bool attempt(Index first, Index end, const std::function<void()>& step) {
         job_.halt.check();
@@ -42,7 +48,7 @@ private:
         try {
             step();
         } catch (const Failure& failure) {
-            for (; first < end; ++first) ledger_.failed(first, failure.what());
+            fail(first, end, failure);
             return false;
         }
         for (; first < end; ++first) ledger_.deleted(first);
@@ -59,11 +65,11 @@ private:
 
     /// Returns the records with blobs that should have gone and did not.
     std::vector<Record*> remove_records() {
-        for (Index index = layout_.first_record; const Record& record : seen_.facts.records) {
+        for (Index index = positions_.first_record; const Record& record : seen_.facts.records) {
             if (!goes(index++) && record.kind == Kind::run) staying_runs_.emplace(record.name, record.summary.key);
         }
         std::vector<Record*> survivors;
-        for (Index index = layout_.first_record; Record & record : seen_.facts.records) {
+        for (Index index = positions_.first_record; Record & record : seen_.facts.records) {
             const auto remove = [&] {
                 if (record.kind == Kind::run) remove_pointer(record.summary.key);
                 put(record);
@@ -83,22 +89,20 @@ private:
         try {
             const auto named = staying_runs_.find(parse_pointer(file->contents(record_size_limit)));
             if (named != staying_runs_.end() && named->second == key) return;
-        } catch (const Damage&) { // NOLINT(bugprone-empty-catch): it names no run that stays
+        } catch (const InvalidRecord&) { // NOLINT(bugprone-empty-catch): it names no run that stays
         }
         folder->unlink(name);
     }
 
     /// Spares the blobs of the survivors, and waits until no power cut can bring back any other record.
     bool blobs_may_go(const std::vector<Record*>& survivors) {
-        if (going(layout_.first_blob, layout_.first_temp) == 0) return false;
+        if (going(positions_.first_blob, positions_.first_temp) == 0) return false;
         try {
             if (!survivors.empty()) spare_blobs_of(survivors);
             trash_.sync(job_.halt);
             return true;
         } catch (const Failure& failure) {
-            for (Index index = layout_.first_blob; index < layout_.first_temp; ++index) {
-                if (goes(index)) ledger_.failed(index, failure.what());
-            }
+            fail(positions_.first_blob, positions_.first_temp, failure);
             return false;
         }
     }
@@ -107,20 +111,20 @@ private:
         seen_.need_manifests(store_, survivors, job_);
         Marks marks(store_, seen_, job_.halt);
         for (const Record* record : survivors) {
-            if (marks.add(*record).empty()) continue;
+            if (!marks.add(*record)) continue;
             throw Failure(Exit::failed, "it may belong to " + store_.path_of(record->relative()) +
                                             ", which could be neither removed nor read");
         }
-        Index index = layout_.first_blob;
+        Index index = positions_.first_blob;
         seen_.blobs.each([&](const Blob& blob) {
             if (goes(index) && marks.reach(blob.id) == Reach::referenced)
-                ledger_.spared(index, Reason::blob_referenced);
+                ledger_.spared(index, {Reason::blob_referenced});
             ++index;
         });
     }
 
     void remove_blobs() {
-        Index first = layout_.first_blob;
+        Index first = positions_.first_blob;
         for (const Shard& shard : seen_.blobs.shards) {
             Index end = first;
             for (const Leaf& leaf : shard.leaves) end += static_cast<Index>(leaf.blobs.size());
@@ -147,10 +151,7 @@ private:
             top = open(store_, blobs_home);
             folder = open(*top, shard.name());
         } catch (const Failure& failure) {
-            for (; first < end; ++first) {
-                if (goes(first)) ledger_.failed(first, failure.what());
-            }
-            return;
+            return fail(first, end, failure);
         }
         const auto leaf_as_listed = [&](const Leaf& leaf) { return as_listed(*folder, leaf, leaf.blobs.size()); };
         if (going(first, end) == end - first && as_listed(*top, shard, shard.leaves.size()) &&
@@ -188,7 +189,7 @@ private:
 
     const os::Dir& store_;
     Observation& seen_;
-    Layout layout_;
+    Positions positions_;
     Trash& trash_;
     const gc::Job& job_;
     gc::Ledger& ledger_;
@@ -199,8 +200,8 @@ private:
 
 } // namespace
 
-void execute(const Leased& decision, Trash& trash, const gc::Job& job, gc::Ledger& ledger) {
-    Executor(decision, trash, job, ledger).run();
+void execute(const Lease& lease, const Basis& basis, Trash& trash, const gc::Job& job, gc::Ledger& ledger) {
+    Executor(basis, trash, job.under(lease.halt()), ledger).run();
 }
 
 } // namespace awagc::awa

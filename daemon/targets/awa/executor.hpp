@@ -6,15 +6,15 @@
 
 namespace awagc::awa {
 
-/// A decision that was made while `lease` was held, and that it still protects.
-struct Leased {
-    const Lease& lease;
+/// What a plan was made from.
+struct Basis {
     const os::Dir& store;
     Observation& seen;
-    Layout layout;
+    Positions positions;
 };
 
-/// Moves the garbage into the trash: records, then (once that is durable) blobs, then temps.
-void execute(const Leased& decision, Trash& trash, const gc::Job& job, gc::Ledger& ledger);
+/// Moves the garbage into the trash: records, then (once that is durable) blobs, then temps. It stops when the
+/// lease says that a writer is waiting.
+void execute(const Lease& lease, const Basis& basis, Trash& trash, const gc::Job& job, gc::Ledger& ledger);
 
 } // namespace awagc::awa

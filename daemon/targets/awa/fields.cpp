@@ -1,6 +1,6 @@
 #include "daemon/targets/awa/fields.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace awagc::awa {
 namespace {
@@ -10,7 +10,7 @@ Element parse(std::string_view text, bool needs_padding) {
     Element element;
     if (const auto error = parser.parse(text.data(), text.size(), needs_padding).get(element)) {
         if (error == simdjson::MEMALLOC) throw std::bad_alloc();
-        throw Damage(error == simdjson::EMPTY ? "it is empty" : "it is not valid JSON");
+        throw InvalidRecord(error == simdjson::EMPTY ? "it is empty" : "it is not valid JSON");
     }
     return element;
 }
@@ -40,11 +40,11 @@ Digest Field::digest() const {
 }
 
 void Field::reject(std::string_view wanted) const {
-    throw Damage(value_ ? fmt::format("{} is not {}", name_, wanted) : fmt::format("{} is missing", name_));
+    throw InvalidRecord(value_ ? fmt::format("{} is not {}", name_, wanted) : fmt::format("{} is missing", name_));
 }
 
 void reject_key(std::string_view key, std::string_view problem) {
-    throw Damage(fmt::format("the key \"{}\" {}", key.substr(0, 64), problem));
+    throw InvalidRecord(fmt::format("the key \"{}\" {}", key.substr(0, 64), problem));
 }
 
 } // namespace awagc::awa

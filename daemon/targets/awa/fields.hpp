@@ -1,12 +1,12 @@
 #pragma once
 
-#include "daemon/targets/awa/damage.hpp"
+#include "base/time.hpp"
 #include "daemon/targets/awa/digest.hpp"
-#include "proto/time.hpp"
+#include "daemon/targets/awa/invalid_record.hpp"
 
 #include <simdjson.h>
 
-/// Strict reading of the store's JSON. Everything here throws `Damage`.
+/// Strict reading of the store's JSON. Everything here throws `InvalidRecord`.
 namespace awagc::awa {
 
 using Element = simdjson::dom::element;
@@ -57,7 +57,7 @@ class Fields {
 public:
     Fields(Element element, const std::array<std::string_view, count>& keys) : keys_(keys) {
         simdjson::dom::object object;
-        if (element.get(object) != simdjson::SUCCESS) throw Damage("an object is expected");
+        if (element.get(object) != simdjson::SUCCESS) throw InvalidRecord("an object is expected");
         std::size_t next = 0; // awa writes the keys in the order that we list them
         for (const auto [key, value] : object) {
             std::size_t tried = 0;

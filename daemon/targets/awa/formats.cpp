@@ -2,7 +2,7 @@
 
 #include "daemon/targets/awa/fields.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace awagc::awa {
 namespace {
@@ -31,7 +31,7 @@ template <std::size_t count>
 Fields<count> open_record(const std::string& text, const std::array<std::string_view, count>& known) {
     const Element record = parse_record(text);
     if (const std::int64_t version = Field::of(record, "schema_version").integer(); version != 1) {
-        throw Incompatible(fmt::format("schema_version is {}, and only 1 is known", version));
+        throw UnknownSchema(fmt::format("schema_version is {}, and only 1 is known", version));
     }
     return {record, known};
 }
@@ -48,6 +48,22 @@ void expect_digests(std::initializer_list<Field> fields) {
     for (const Field& field : fields) std::ignore = field.digest();
 }
 
+/// A description only decorates, so one of the wrong type is no damage.
+std::string described_by(const Field& field, std::string_view pointer) {
+    constexpr std::size_t length_limit = 200;
+    const auto value = field ? field.element() : Element();
+    std::string text;
+    std::string_view word;
+    simdjson::dom::array words;
+    if (field && value.get(word) == simdjson::SUCCESS) text = word;
+    if (field && value.at_pointer(pointer).get(words) == simdjson::SUCCESS) {
+        for (const Element each : words) {
+            if (each.get(word) == simdjson::SUCCESS) text.append(text.empty() ? "" : " ").append(word);
+        }
+    }
+    return text.substr(0, std::min(text.find('\n'), length_limit));
+}
+
 } // namespace
 
 Summary parse_checkpoint(const std::string& text, std::string_view id) {
@@ -59,7 +75,10 @@ Summary parse_checkpoint(const std::string& text, std::string_view id) {
     std::uint64_t counted = 0;
     for (const auto part : keys("files", "dirs", "symlinks", "skipped")) counted += stats[part].count_or_zero();
     if (header["record_count"].count_or_zero() != counted) header["record_count"].reject("the sum of the stats");
-    return {.time = header["created_at"].time(), .record_count = counted, .blob_count = stats["blobs"].count_or_zero()};
+    return {.time = header["created_at"].time(),
+            .record_count = counted,
+            .blob_count = stats["blobs"].count_or_zero(),
+            .description = described_by(header["message"], "")};
 }
 
 Summary parse_run(const std::string& text, std::string_view id) {
@@ -77,7 +96,8 @@ Summary parse_run(const std::string& text, std::string_view id) {
     }
     return {.time = finished,
             .bytes = meta["stdout"]["stored_bytes"].count() + meta["stderr"]["stored_bytes"].count(),
-            .key = meta["key"].digest()};
+            .key = meta["key"].digest(),
+            .description = described_by(meta["key_input"], "/command/argv")};
 }
 
 Summary parse_restore(const std::string& text, std::string_view id) {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "daemon/targets/awa/damage.hpp"
+#include "base/time.hpp"
 #include "daemon/targets/awa/digest.hpp"
-#include "proto/time.hpp"
+#include "daemon/targets/awa/invalid_record.hpp"
 
-/// The store's small JSON files, from text to facts. Each reader throws `Damage`.
+/// The store's small JSON files, from text to facts. Each reader throws `InvalidRecord`.
 namespace awagc::awa {
 
 /// A real record is a few KiB; a restore of very many named paths, or a long command line, makes a larger one.
@@ -22,6 +22,8 @@ struct Summary {
     std::uint64_t blob_count = 0;
     /// A run's cache key.
     Digest key{};
+    /// A checkpoint's message, or a run's command.
+    std::string description;
 };
 
 Summary parse_checkpoint(const std::string& text, std::string_view id);

@@ -1,10 +1,10 @@
 #include "daemon/targets/awa/lease.hpp"
 
-#include "daemon/gc/quantities.hpp"
+#include "base/failure.hpp"
+#include "base/json.hpp"
+#include "base/quantities.hpp"
 #include "daemon/os/flock.hpp"
 #include "daemon/os/processes.hpp"
-#include "proto/failure.hpp"
-#include "proto/json.hpp"
 
 #include <unistd.h>
 
@@ -16,7 +16,7 @@ Lease::Lease(os::Dir locks, Duration timeout, const os::Halt& job_halt)
     const os::Stamp quiet = locks_.stat().stamp();
     if (!os::lock_within(file_.get(), path, timeout, job_halt)) {
         throw Failure(Exit::lease_timeout, "another collector has held " + path + " for longer than locks.timeout (" +
-                                               gc::format_duration(timeout) + "); try again when it is done");
+                                               format_duration(timeout) + "); try again when it is done");
     }
     taken_ = Stopwatch::now();
     os::annotate_lock(file_.get(), dump_json({{"schema_version", 1},

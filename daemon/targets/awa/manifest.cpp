@@ -3,7 +3,7 @@
 #include "daemon/os/random.hpp"
 
 #include <cstring>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <limits>
 
 #define XXH_INLINE_ALL
@@ -42,7 +42,7 @@ void each_chunk(const Source& source, const os::Halt& halt, const std::function<
         const std::size_t whole = std::string_view(buffer.get(), held).rfind('\n') + 1;
         if (whole > 0 && !take({buffer.get(), whole})) return;
         held -= whole;
-        if (held > manifest_line_limit) throw Damage("it is longer than the limit of 1 MiB");
+        if (held > manifest_line_limit) throw InvalidRecord("it is longer than the limit of 1 MiB");
         std::memmove(buffer.get(), buffer.get() + whole, held);
     }
 }
@@ -64,7 +64,7 @@ Manifest ManifestReader::read(const Source& source, const os::Halt& halt) {
             }
             return true;
         });
-    } catch (const Damage& damage) {
+    } catch (const InvalidRecord& damage) {
         manifest.damage = fmt::format("line {}: {}", current_.lines.size() + 1, damage.what());
     }
     manifest.lines = current_.lines.size();
@@ -107,7 +107,8 @@ void ManifestReader::take_new(std::string_view text) {
 }
 
 void ManifestReader::append(KnownLine line, std::string_view path) {
-    if (current_.paths.size() > std::numeric_limits<std::uint32_t>::max()) throw Damage("its paths exceed 4 GiB");
+    if (current_.paths.size() > std::numeric_limits<std::uint32_t>::max())
+        throw InvalidRecord("its paths exceed 4 GiB");
     line.path_at = static_cast<std::uint32_t>(current_.paths.size());
     current_.paths += path;
     current_.lines.push_back(line);
@@ -120,7 +121,7 @@ void ManifestReader::check_order(std::string_view path) const {
     // awa sorts names as bytes, and then writes those that are not UTF-8 with this in place of the bad ones.
     constexpr std::string_view replacement = "\uFFFD";
     if (last.find(replacement) != std::string_view::npos || path.find(replacement) != std::string_view::npos) return;
-    throw Damage("its path does not come after that of the line before");
+    throw InvalidRecord("its path does not come after that of the line before");
 }
 
 std::size_t ManifestReader::bytes() const {

@@ -19,8 +19,7 @@ struct Manifest {
     std::vector<DigestId> blobs;
     std::uint64_t lines = 0;
     std::uint64_t hash_only_files = 0;
-    /// Empty if every line is good.
-    std::string damage;
+    std::optional<std::string> damage;
 };
 
 /// Reads manifests one after another. Neighbours share nearly all their lines, so it parses only those whose

@@ -66,7 +66,8 @@ ManifestLine read_entry(const Line& line) {
     const std::string_view what = line.at(kind).text();
     const std::string_view storage = line.at(second).text();
     const bool has_target = !line.at(symlink_target).text_or_empty().empty();
-    if (accounted_stat_fields(line) != (what == "dir" ? 0 : 4)) throw Damage("its stat fields do not fit its kind");
+    if (accounted_stat_fields(line) != (what == "dir" ? 0 : 4))
+        throw InvalidRecord("its stat fields do not fit its kind");
     ManifestLine result{.path = relative_path(line.at(path))};
     if (what == "file" && !has_target && (storage == "blob" || storage == "hash-only")) {
         result.storage = storage == "blob" ? Storage::blob : Storage::hash_only;
@@ -76,7 +77,7 @@ ManifestLine read_entry(const Line& line) {
     const bool is_folder = what == "dir" && storage == "none" && !has_target;
     const bool is_link = what == "symlink" && storage == "inline-symlink-target" && has_target;
     if ((!is_folder && !is_link) || !line.at(first).text_or_empty().empty()) {
-        throw Damage("its kind, content_storage, content_hash and symlink_target do not go together");
+        throw InvalidRecord("its kind, content_storage, content_hash and symlink_target do not go together");
     }
     return result;
 }
@@ -97,7 +98,7 @@ ManifestLine parse_manifest_line(std::string_view line) {
     const Field skipped = wrapper.at(1);
     if (entry && !skipped) return read_entry({entry.element(), entry_keys});
     if (skipped && !entry) return read_skipped({skipped.element(), skipped_keys});
-    throw Damage("it must hold either an entry or a skipped path");
+    throw InvalidRecord("it must hold either an entry or a skipped path");
 }
 
 } // namespace awagc::awa

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "daemon/targets/awa/damage.hpp"
 #include "daemon/targets/awa/digest.hpp"
+#include "daemon/targets/awa/invalid_record.hpp"
 
 namespace awagc::awa {
 
@@ -17,7 +17,7 @@ struct ManifestLine {
     Digest digest{};
 };
 
-/// Makes every check that one line allows. Throws `Damage`.
+/// Makes every check that one line allows. Throws `InvalidRecord`.
 ManifestLine parse_manifest_line(std::string_view line);
 
 } // namespace awagc::awa

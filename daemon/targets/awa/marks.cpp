@@ -2,7 +2,7 @@
 
 #include "daemon/targets/awa/records.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace awagc::awa {
 
@@ -12,7 +12,7 @@ Marks::Marks(const os::Dir& store, const Observation& seen, const os::Halt& halt
     seen.blobs.each([&](const Blob& blob) { stored_[blob.id] = 1; });
 }
 
-std::string Marks::add(const Record& record) {
+std::optional<std::string> Marks::add(const Record& record) {
     halt_.check();
     std::uint8_t all_stored = 1;
     if (record.manifest) {
@@ -23,17 +23,17 @@ std::string Marks::add(const Record& record) {
             all_stored &= stored[blob];
         }
     }
-    std::string problem = problem_with(record);
-    if (problem.empty() && all_stored == 0) problem = missing_blob(record);
+    auto problem = problem_with(record);
+    if (!problem && all_stored == 0) problem = missing_blob(record);
     // Another collector takes a record before its blobs, so what it took explains what is missing.
-    return problem.empty() || has_gone(store_, record) ? std::string() : problem;
+    return !problem || has_gone(store_, record) ? std::nullopt : problem;
 }
 
-std::string Marks::problem_with(const Record& record) {
+std::optional<std::string> Marks::problem_with(const Record& record) {
     if (!record.manifest) return record.problem;
     const Manifest& manifest = *record.manifest;
     const char* name = record.manifest_name();
-    if (!manifest.damage.empty()) return fmt::format("{}: {}", name, manifest.damage);
+    if (manifest.damage) return fmt::format("{}: {}", name, *manifest.damage);
     if (manifest.lines != record.summary.record_count) {
         return fmt::format("{} has {} lines, but record_count is {}", name, manifest.lines,
                            record.summary.record_count);
@@ -48,7 +48,7 @@ std::string Marks::problem_with(const Record& record) {
     return {};
 }
 
-std::string Marks::missing_blob(const Record& record) {
+std::optional<std::string> Marks::missing_blob(const Record& record) {
     if (digests_.empty()) digests_ = seen_.digests.all();
     for (const DigestId blob : record.manifest->blobs) {
         if (stored_[blob] != 0) continue;

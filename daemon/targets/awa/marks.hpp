@@ -13,12 +13,12 @@ public:
     Marks(const os::Dir& store, const Observation& seen, const os::Halt& halt);
 
     /// Marks the record's blobs. Returns what is wrong with its manifest, or nothing.
-    std::string add(const Record& record);
+    std::optional<std::string> add(const Record& record);
     [[nodiscard]] Reach reach(DigestId blob) const { return reach_[blob]; }
 
 private:
-    static std::string problem_with(const Record& record);
-    std::string missing_blob(const Record& record);
+    static std::optional<std::string> problem_with(const Record& record);
+    std::optional<std::string> missing_blob(const Record& record);
 
     const os::Dir& store_;
     const Observation& seen_;

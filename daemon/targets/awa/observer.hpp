@@ -1,6 +1,5 @@
 #pragma once
 
-#include "daemon/gc/memory.hpp"
 #include "daemon/targets/awa/blobs.hpp"
 #include "daemon/targets/awa/facts.hpp"
 
@@ -9,7 +8,7 @@
 namespace awagc::awa {
 
 /// The last look at a store. The next one reads only what has changed since.
-struct Observation final : gc::Remembered {
+struct Observation {
     DigestTable digests;
     ManifestReader reader{digests};
     Facts facts;
@@ -23,7 +22,7 @@ struct Observation final : gc::Remembered {
 
     /// The digest table only grows; this is true once most of it is for blobs that have gone.
     [[nodiscard]] bool outgrown() const;
-    [[nodiscard]] std::size_t bytes() const override;
+    [[nodiscard]] std::size_t bytes() const;
 };
 
 } // namespace awagc::awa

@@ -16,9 +16,9 @@ Reason damage_reason(Kind kind, Record::Health health) {
 class Planner {
 public:
     Planner(const os::Dir& store, Observation& seen, const Policy& policy, const Moment& moment, const gc::Job& job)
-        : store_(store), seen_(seen), policy_(policy), moment_(moment), job_(job), plan_(job.confirmed) {}
+        : store_(store), seen_(seen), policy_(policy), moment_(moment), job_(job), plan_(job.consent) {}
 
-    Decision run() && {
+    gc::Plan run(Positions& positions) && {
         plan_.warnings = seen_.facts.warnings;
         plan_.has_trash = !seen_.facts.trash.empty();
         for (const Blocker& blocker : seen_.facts.blockers) plan_.block(blocker.kind, blocker.reason, blocker.label);
@@ -26,16 +26,17 @@ public:
         seen_.need_manifests(store_, staying, job_);
         add_blobs(mark(staying));
         add_temps();
-        return {.plan = std::move(plan_), .layout = layout_};
+        positions = positions_;
+        return std::move(plan_);
     }
 
 private:
     [[nodiscard]] gc::Index next() const { return static_cast<gc::Index>(plan_.candidates().size()); }
 
     gc::Index add(const Item& item, Kind kind, Reason reason, std::uint64_t bytes, gc::Label label) {
-        if (const auto obstacle = disposable(reason) ? gc::obstacle_in(item.survey) : std::nullopt) {
-            reason = obstacle->reason;
-            label.message = obstacle->message;
+        if (const auto protection = disposable(reason) ? gc::protection_in(item.survey) : std::nullopt) {
+            reason = protection->reason;
+            label.message = protection->message;
         }
         const std::string relative = item.relative();
         label.path = store_.path_of(relative);
@@ -49,7 +50,7 @@ private:
 
     /// Returns the records whose blobs must stay.
     std::vector<Record*> add_records() {
-        layout_.first_record = next();
+        positions_.first_record = next();
         std::vector<Record*> staying;
         std::int64_t rank = 0;
         for (Record& record : seen_.facts.records) {
@@ -62,8 +63,8 @@ private:
             const Reason reason = record.kind == Kind::checkpoint ? judge_checkpoint(policy_, moment_, rank++, time)
                                   : record.kind == Kind::run      ? judge_run(policy_, moment_, time)
                                                                   : judge_restore(policy_, moment_, time);
-            const auto index =
-                add(record, record.kind, reason, record.summary.bytes, {.id = record.name, .time = time});
+            const auto index = add(record, record.kind, reason, record.summary.bytes,
+                                   {.id = record.name, .description = record.summary.description, .time = time});
             if (record.holds_blobs() && !disposable(plan_[index].reason)) staying.push_back(&record);
         }
         return staying;
@@ -72,12 +73,12 @@ private:
     Marks mark(const std::vector<Record*>& staying) {
         Marks marks(store_, seen_, job_.halt);
         for (const Record* record : staying) {
-            std::string problem = marks.add(*record);
-            if (problem.empty()) continue;
+            const auto problem = marks.add(*record);
+            if (!problem) continue;
             plan_.block(record->kind, damage_reason(record->kind, record->health),
                         {.id = record->name,
                          .path = store_.path_of(record->relative()),
-                         .message = std::move(problem) + way_out(*record)});
+                         .message = *problem + way_out(*record)});
         }
         return marks;
     }
@@ -95,25 +96,23 @@ private:
     }
 
     void add_blobs(const Marks& marks) {
-        layout_.first_blob = next();
+        positions_.first_blob = next();
         if (!seen_.blobs_listed) return;
-        layout_.lists_every_blob = !plan_.blocked() && !lacks_head(policy_, moment_);
-        if (!layout_.lists_every_blob) {
+        positions_.lists_every_blob = !plan_.blocked() && !lacks_head(policy_, moment_);
+        if (!positions_.lists_every_blob) {
             plan_.warnings.emplace_back(
                 "only referenced blobs are listed, since it is not known for now which others may go");
         }
         const std::size_t count = seen_.blobs.count();
         plan_.reserve(count + seen_.facts.temps.size());
-        digests_.reserve(count);
+        digests_->reserve(count);
+        plan_.make_label = [digests = digests_, home = store_.path_of(blobs_home)](const gc::Candidate& blob,
+                                                                                   gc::Label& label) {
+            append_hex(label.id = digest_prefix, (*digests)[blob.label]);
+            append_blob_path(label.path = home, (*digests)[blob.label]);
+        };
         for (const Shard& shard : seen_.blobs.shards) add_shard(shard, marks);
         plan_.footprint = footprint_;
-        plan_.label_blob = [digests = std::move(digests_), home = store_.path_of(blobs_home)](std::uint32_t number,
-                                                                                              gc::Label& label) {
-            label.id = digest_prefix;
-            append_hex(label.id, digests[number]);
-            label.path = home;
-            append_blob_path(label.path, digests[number]);
-        };
     }
 
     /// A folder goes with its last blob, and so does its space.
@@ -133,22 +132,22 @@ private:
 
     /// Returns whether it goes.
     bool add_blob(const Blob& blob, const Marks& marks) {
-        ++footprint_.blob_count;
-        footprint_.blob_bytes += blob.bytes;
+        ++footprint_.count;
+        footprint_.bytes += blob.bytes;
         const Reach reach = marks.reach(blob.id);
-        if (reach == Reach::unreferenced && !layout_.lists_every_blob) return false;
-        const gc::Index index = plan_.add_blob({.kind = Kind::blob,
-                                                .reason = judge_blob(policy_, reach),
-                                                .key = reach == Reach::referenced ? 0 : hash_of(blob.digest),
-                                                .bytes = blob.bytes,
-                                                .disk_bytes = blob.disk_bytes,
-                                                .label = static_cast<std::uint32_t>(digests_.size())});
-        digests_.push_back(blob.digest);
+        if (reach == Reach::unreferenced && !positions_.lists_every_blob) return false;
+        digests_->push_back(blob.digest);
+        const gc::Index index = plan_.add({.kind = Kind::blob,
+                                           .reason = judge_blob(policy_, reach),
+                                           .label = static_cast<std::uint32_t>(digests_->size() - 1),
+                                           .key = reach == Reach::referenced ? 0 : hash_of(blob.digest),
+                                           .bytes = blob.bytes,
+                                           .disk_bytes = blob.disk_bytes});
         return disposable(plan_[index].reason);
     }
 
     void add_temps() {
-        layout_.first_temp = next();
+        positions_.first_temp = next();
         for (const Temp& temp : seen_.facts.temps) {
             const std::uint64_t bytes = temp.survey.top.type == os::FileType::regular ? temp.survey.bytes : 0;
             add(temp, Kind::temp, judge_temp(policy_, moment_, temp.modified), bytes, {.time = temp.modified});
@@ -161,16 +160,16 @@ private:
     const Moment& moment_;
     const gc::Job& job_;
     gc::Plan plan_;
-    Layout layout_;
+    Positions positions_;
     gc::Footprint footprint_;
-    std::vector<Digest> digests_;
+    std::shared_ptr<std::vector<Digest>> digests_ = std::make_shared<std::vector<Digest>>();
 };
 
 } // namespace
 
-Decision decide(const os::Dir& store, Observation& seen, const Policy& policy, const Moment& moment,
-                const gc::Job& job) {
-    return Planner(store, seen, policy, moment, job).run();
+gc::Plan decide(const os::Dir& store, Observation& seen, const Policy& policy, const Moment& moment, const gc::Job& job,
+                Positions& positions) {
+    return Planner(store, seen, policy, moment, job).run(positions);
 }
 
 } // namespace awagc::awa

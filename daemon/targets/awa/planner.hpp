@@ -6,7 +6,7 @@
 namespace awagc::awa {
 
 /// Where each thing of an observation stands in its plan.
-struct Layout {
+struct Positions {
     /// One for each record; their order is the same.
     gc::Index first_record = 0;
     /// One for each blob in the tree's order, unless the plan is blocked or git is unavailable.
@@ -15,13 +15,8 @@ struct Layout {
     bool lists_every_blob = false;
 };
 
-struct Decision {
-    gc::Plan plan;
-    Layout layout;
-};
-
 /// Judges the records, has the manifests of those that stay read, and then judges blobs and temps.
-Decision decide(const os::Dir& store, Observation& seen, const Policy& policy, const Moment& moment,
-                const gc::Job& job);
+gc::Plan decide(const os::Dir& store, Observation& seen, const Policy& policy, const Moment& moment, const gc::Job& job,
+                Positions& positions);
 
 } // namespace awagc::awa

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "daemon/gc/setting.hpp"
-#include "daemon/targets/options.hpp"
+#include "daemon/targets/spec.hpp"
 
 /// awa's retention rules: pure functions, in which the first row that applies gives the reason.
 namespace awagc::awa {
@@ -11,11 +11,16 @@ struct Policy {
     gc::Sourced<Duration> keep_runs_for{std::chrono::days(14)};
     gc::Sourced<Duration> keep_restores_for{std::chrono::days(14)};
     gc::Sourced<Duration> lock_timeout{std::chrono::seconds(5)};
-    std::optional<Duration> older_than;
-    bool committed = false;
-    std::optional<Kind> only;
+    /// Newer checkpoints stay.
+    std::optional<gc::Sourced<Duration>> older_than;
+    gc::Sourced<bool> committed{false};
+    /// The one kind to collect.
+    std::optional<gc::Sourced<Kind>> only;
+    /// Lists a record whose manifest is bad twice, as awa does: as retained, and as blocked.
+    bool compatible = false;
+    std::vector<std::string> warnings;
 
-    [[nodiscard]] bool filters(Kind kind) const { return only && *only != kind; }
+    [[nodiscard]] bool filters(Kind kind) const { return only && only->value != kind; }
 };
 
 /// When the decision is made.

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <deque>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unordered_map>
 
 namespace awagc::awa {
@@ -97,9 +97,9 @@ void parse(Record& record, const std::string& text) {
                             : record.kind == Kind::run      ? parse_run
                                                             : parse_restore;
         record.summary = reader(text, record.name);
-    } catch (const Damage& damage) {
+    } catch (const InvalidRecord& damage) {
         condemn(record, fmt::format("{}: {}", record.json_name(), damage.what()));
-        if (dynamic_cast<const Incompatible*>(&damage) != nullptr) record.health = Health::incompatible;
+        if (dynamic_cast<const UnknownSchema*>(&damage) != nullptr) record.health = Health::incompatible;
     }
 }
 

@@ -3,7 +3,8 @@
 #include "daemon/os/git.hpp"
 #include "daemon/targets/awa/config.hpp"
 #include "daemon/targets/awa/executor.hpp"
-#include "daemon/targets/awa/holdings.hpp"
+#include "daemon/targets/awa/lease.hpp"
+#include "daemon/targets/awa/references.hpp"
 
 namespace awagc::awa {
 namespace {
@@ -17,97 +18,103 @@ os::Dir open_store(const std::string& root) {
 
 class Store final : public gc::Target {
 public:
-    Store(std::string root, const Options& options, gc::Memory& memory)
-        : root_(std::move(root)), store_(open_store(root_)), policy_(read_policy(root_, options)), memory_(memory) {}
+    explicit Store(const Opening& opening)
+        : root_(opening.spec.id.root), store_(open_store(root_)), policy_(read_policy(root_, opening.spec.options)),
+          cache_(opening.cache) {}
 
     Store(const Store&) = delete;
     Store& operator=(const Store&) = delete;
     ~Store() override {
-        if (seen_ && !seen_->outgrown()) memory_.give_back(root_, std::move(seen_));
+        if (seen_ && !seen_->outgrown()) cache_.give_back(root_, std::move(seen_));
     }
 
     [[nodiscard]] std::vector<gc::Setting> settings() const override { return settings_of(policy_); }
     [[nodiscard]] bool rehearses() const override { return true; }
 
-    [[nodiscard]] std::string unfit_for_schedule() const override {
-        if (policy_.lock_timeout.value >= std::chrono::seconds(1)) return {};
-        return "locks.timeout is under a second (" + policy_.lock_timeout.source +
+    [[nodiscard]] std::optional<std::string> unfit_for_schedule() const override {
+        if (policy_.lock_timeout.value >= std::chrono::seconds(1)) return std::nullopt;
+        return "locks.timeout is under a second (" + policy_.lock_timeout.source.where +
                "), so a sweep could make an awa command fail";
     }
 
     gc::Plan plan(const gc::Job& job) override {
         ask_git(job.halt);
         seen().refresh(store_, job);
-        Decision decision = decide_by(policy_, job);
-        layout_ = decision.layout;
-        return std::move(decision.plan);
+        return decide_by(policy_, job, positions_);
     }
 
-    std::optional<gc::Plan> plan_keeping(const gc::Job& job, std::int64_t keep_last) override {
-        Policy other = policy_;
-        other.keep_last.value = keep_last;
-        return decide_by(other, job).plan;
+    std::optional<std::vector<proto::Alternative>> alternatives(const gc::Job& job) override {
+        std::vector<proto::Alternative> rows;
+        for (const std::int64_t keep_last : {50, 20, 10, 1}) rows.push_back(freed_by_keeping(keep_last, job));
+        return rows;
     }
 
-    gc::Holdings holdings(const gc::Job& job, const gc::Plan& plan, gc::Index candidate) override {
-        return holdings_of(store_, seen(), layout_, plan, candidate, job);
+    gc::References references(const gc::Job& job, const gc::Plan& plan, gc::Index candidate) override {
+        return references_of(store_, seen(), positions_, plan, candidate, job);
     }
 
-    std::unique_ptr<gc::Guard> guard(const gc::Job& job) override { return std::make_unique<Guard>(*this, job); }
+    std::unique_ptr<gc::Guard> guard(const gc::Job& job) override {
+        try {
+            std::ignore = store_.child("locks");
+        } catch (const Failure& failure) {
+            return std::make_unique<NoLease>(*this, job, failure.what());
+        }
+        sync_ahead(job.halt);
+        return std::make_unique<UnderLease>(*this, job);
+    }
 
     void free_trash(const gc::Job& job, gc::Ledger& ledger) override { trash_.free(seen().facts.trash, job, ledger); }
 
 private:
-    class Guard final : public gc::Guard {
+    class UnderLease final : public gc::Guard {
     public:
-        Guard(Store& target, const gc::Job& job) : target_(target), job_(job) {
-            try {
-                std::ignore = target.store_.child("locks");
-            } catch (const Failure& failure) {
-                no_lease_ = failure.what();
-                return;
-            }
-            target.sync_ahead(job.halt);
-            lease_.emplace(target.store_.make_child("locks"), target.policy_.lock_timeout.value, job.halt);
-        }
+        UnderLease(Store& target, const gc::Job& job)
+            : target_(target), lease_(target.store_.make_child("locks"), target.policy_.lock_timeout.value, job.halt),
+              job_(job.under(lease_.halt())) {}
 
-        gc::Plan decide() override {
-            gc::Plan plan = target_.plan(leased_job());
-            if (!lease_ && !plan.blocked()) {
-                plan.block(Kind::lock, Reason::lock_unknown,
-                           {.path = target_.store_.path_of("locks"), .message = no_lease_});
-            }
-            return plan;
-        }
-
-        void execute(gc::Ledger& ledger) override {
-            if (!lease_) return;
-            awa::execute({.lease = *lease_, .store = target_.store_, .seen = target_.seen(), .layout = target_.layout_},
-                         target_.trash_, leased_job(), ledger);
-        }
-
-        [[nodiscard]] Duration held() const override { return lease_ ? lease_->held() : Duration::zero(); }
+        [[nodiscard]] Duration held() const override { return lease_.held(); }
 
     private:
-        [[nodiscard]] gc::Job leased_job() const {
-            return {lease_ ? lease_->halt() : job_.halt, job_.listener, job_.trigger, job_.confirmed};
+        gc::Plan decide() override { return target_.plan(job_); }
+        void execute(gc::Ledger& ledger) override {
+            awa::execute(lease_, {target_.store_, target_.seen(), target_.positions_}, target_.trash_, job_, ledger);
         }
 
         Store& target_;
+        Lease lease_;
+        gc::Job job_;
+    };
+
+    /// Stands in where `locks/` cannot be opened. Its plan is always blocked.
+    class NoLease final : public gc::Guard {
+    public:
+        NoLease(Store& target, const gc::Job& job, std::string why)
+            : target_(target), job_(job), why_(std::move(why)) {}
+
+        [[nodiscard]] Duration held() const override { return {}; }
+
+    private:
+        gc::Plan decide() override {
+            gc::Plan plan = target_.plan(job_);
+            const gc::Label label{.path = target_.store_.path_of("locks"), .message = why_};
+            if (!plan.blocked()) plan.block(Kind::lock, Reason::lock_unknown, label);
+            return plan;
+        }
+        void execute(gc::Ledger& /*ledger*/) override { throw Failure(Exit::failed, why_); }
+
+        Store& target_;
         const gc::Job& job_;
-        std::optional<Lease> lease_;
-        std::string no_lease_;
+        std::string why_;
     };
 
     Observation& seen() {
-        if (!seen_) seen_.reset(static_cast<Observation*>(memory_.take(root_).release()));
-        if (!seen_) seen_ = std::make_unique<Observation>();
+        if (!seen_) seen_ = cache_.take<Observation>(root_);
         return *seen_;
     }
 
     /// Once for each job, and so never under the lease.
     void ask_git(const os::Halt& halt) {
-        if (!policy_.committed || head_ || !git_problem_.empty()) return;
+        if (!policy_.committed.value || head_ || git_problem_) return;
         try {
             head_ = os::head_commit_time(root_, halt);
         } catch (const Failure& failure) {
@@ -123,28 +130,49 @@ private:
         }
     }
 
-    Decision decide_by(const Policy& policy, const gc::Job& job) {
-        Decision decision = decide(store_, seen(), policy, {.now = wall_clock(), .head = head_}, job);
-        for (std::string& warning : warnings_on(policy)) decision.plan.warnings.push_back(std::move(warning));
-        if (!git_problem_.empty()) decision.plan.warnings.push_back(git_problem_);
-        return decision;
+    gc::Plan decide_by(const Policy& policy, const gc::Job& job, Positions& positions) {
+        gc::Plan plan = decide(store_, seen(), policy, {.now = wall_clock(), .head = head_}, job, positions);
+        plan.warnings.insert(plan.warnings.end(), policy.warnings.begin(), policy.warnings.end());
+        if (git_problem_) plan.warnings.push_back(*git_problem_);
+        return plan;
+    }
+
+    proto::Alternative freed_by_keeping(std::int64_t keep_last, const gc::Job& job) {
+        Policy other = policy_;
+        other.keep_last.value = keep_last;
+        Positions unused;
+        const gc::Plan plan = decide_by(other, job, unused);
+        proto::Alternative row{.keep_last = keep_last, .blocked = plan.blocked()};
+        for (const gc::Candidate& candidate : plan.candidates()) {
+            if (row.blocked || !disposable(candidate.reason)) continue;
+            ++row.count;
+            row.disk_bytes += candidate.disk_bytes;
+        }
+        return row;
     }
 
     std::string root_;
     os::Dir store_;
     Policy policy_;
-    gc::Memory& memory_;
-    std::unique_ptr<Observation> seen_;
-    Layout layout_;
+    gc::TargetCache& cache_;
+    std::shared_ptr<Observation> seen_;
+    Positions positions_;
     std::optional<Time> head_;
-    std::string git_problem_;
+    std::optional<std::string> git_problem_;
     Trash trash_{store_};
 };
 
 } // namespace
 
-std::unique_ptr<gc::Target> make_target(const std::string& root, const Options& options, gc::Memory& memory) {
-    return std::make_unique<Store>(root, options, memory);
+const TargetType& type() {
+    static const TargetType descriptor{
+        .token = "awa",
+        .title = "awa store",
+        .markers = {{".awa"}},
+        .flags = {"keep_last", "older_than", "committed", "runs_only", "checkpoints_only", "blobs_only", "config"},
+        .open = [](const Opening& opening) -> std::unique_ptr<gc::Target> { return std::make_unique<Store>(opening); },
+    };
+    return descriptor;
 }
 
 } // namespace awagc::awa

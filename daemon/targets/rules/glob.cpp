@@ -1,6 +1,6 @@
 #include "daemon/targets/rules/glob.hpp"
 
-#include "proto/text.hpp"
+#include "base/text.hpp"
 
 #include <fnmatch.h>
 #include <stdexcept>

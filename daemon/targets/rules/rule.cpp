@@ -1,10 +1,11 @@
 #include "daemon/targets/rules/rule.hpp"
 
-#include "daemon/gc/quantities.hpp"
+#include "base/paths.hpp"
+#include "base/quantities.hpp"
+#include "base/text.hpp"
 #include "daemon/os/stat.hpp"
 #include "daemon/targets/rules/glob.hpp"
-#include "proto/paths.hpp"
-#include "proto/text.hpp"
+#include "daemon/targets/tree/find.hpp"
 
 #include <algorithm>
 #include <tuple>
@@ -16,21 +17,19 @@ using enum Reason;
 using os::TomlNode;
 using Role = gc::Setting::Role;
 
+void check_root(const std::string& root, const std::string& home, const TomlNode& node) {
+    if (is_within(home, root)) node.reject("root must not be the home folder or one above it");
+    for (const std::string& part : split(root, '/')) {
+        if (tree::is_repository_or_store(part)) node.reject("root must not be inside " + part);
+    }
+}
+
 std::string root_in(const TomlNode& node, const std::string& home) {
-    const std::string written = expand_home(node.string(), home);
-    if (!written.starts_with('/') || written.find('\0') != std::string::npos) {
+    std::string root = expand_home(node.string(), home);
+    if (!root.starts_with('/') || root.find('\0') != std::string::npos) {
         node.reject("root must be an absolute path, or begin with ~/");
     }
-    std::string root;
-    try {
-        root = os::real_path(written);
-    } catch (const Failure& failure) {
-        node.reject(failure.what());
-    }
-    if (is_within(os::real_path(home), root)) node.reject("root must not be the home folder or one above it");
-    for (const std::string& part : split(root, '/')) {
-        if (part == ".git" || part == ".awa") node.reject("root must not be inside " + part);
-    }
+    check_root(normal(root), normal(home), node);
     return root;
 }
 
@@ -44,7 +43,8 @@ std::string match_in(const TomlNode& node) {
 }
 
 void read_key(const TomlNode& node, const std::string& home, Rule& rule) {
-    gc::Setting setting{.name = node.key, .value = node.text, .source = node.where, .role = Role::retention};
+    gc::Setting setting{
+        .name = node.key, .value = node.text, .source = gc::Source::file(node.where), .role = Role::retention};
     if (node.key == "name") {
         rule.name = trim(node.string());
         return;
@@ -53,11 +53,11 @@ void read_key(const TomlNode& node, const std::string& home, Rule& rule) {
         setting.role = Role::scope;
         setting.value = node.key == "root" ? rule.root = root_in(node, home) : rule.match = match_in(node);
     } else if (node.key == "older_than") {
-        rule.older_than = gc::duration_in(node);
+        rule.older_than = node.duration();
         setting.keeps = rule.older_than->count();
         setting.governs = {entry_expired, entry_too_recent};
     } else if (node.key == "min_age") {
-        rule.min_age = gc::duration_in(node);
+        rule.min_age = node.duration();
         setting.keeps = rule.min_age.count();
         setting.governs = {entry_too_recent};
     } else if (node.key == "keep_last") {
@@ -66,7 +66,7 @@ void read_key(const TomlNode& node, const std::string& home, Rule& rule) {
         setting.keeps = rule.keep_last = *count;
         setting.governs = {entry_within_keep_last};
     } else if (node.key == "max_size") {
-        rule.max_size = gc::parse_size(node.text);
+        rule.max_size = parse_size(node.text);
         if (rule.max_size.value_or(0) == 0)
             node.reject(R"(max_size must be above zero and have a unit, as in "10GiB")");
         setting.keeps = static_cast<std::int64_t>(rule.max_size.value_or(0));
@@ -88,7 +88,7 @@ Rule read_rule(const TomlNode& table, const std::string& home) {
     const auto unless_given = [&](const char* name, const char* value, std::int64_t keeps,
                                   std::vector<Reason> governs) {
         if (std::ranges::find(rule.settings, name, &gc::Setting::name) != rule.settings.end()) return;
-        rule.settings.push_back({name, value, "default", Role::retention, keeps, std::move(governs)});
+        rule.settings.push_back({name, value, {}, Role::retention, keeps, std::move(governs)});
     };
     unless_given("older_than", "none", INT64_MAX, {});
     unless_given("max_size", "none", INT64_MAX, {});
@@ -100,6 +100,18 @@ Rule read_rule(const TomlNode& table, const std::string& home) {
 }
 
 } // namespace
+
+Rule resolved(Rule rule, const std::string& home) {
+    gc::Setting& setting = *std::ranges::find(rule.settings, "root", &gc::Setting::name);
+    const TomlNode line{.where = setting.source.where};
+    try {
+        setting.value = rule.root = os::real_path(rule.root);
+    } catch (const Failure& failure) {
+        line.reject(failure.what());
+    }
+    check_root(rule.root, os::real_path(home), line);
+    return rule;
+}
 
 std::vector<Rule> read_rules(const TomlNode& array, const std::string& home) {
     if (array.type != TomlNode::Type::array) array.reject("each rule begins with [[rule]], in double brackets");

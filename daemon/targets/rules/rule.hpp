@@ -1,15 +1,15 @@
 #pragma once
 
+#include "base/time.hpp"
 #include "daemon/gc/setting.hpp"
 #include "daemon/os/toml.hpp"
-#include "proto/time.hpp"
 
 namespace awagc::rules {
 
 /// One `[[rule]]` of the user's config.
 struct Rule {
     std::string name;
-    /// Without symlinks.
+
     std::string root;
     std::string match;
     std::optional<Duration> older_than;
@@ -19,6 +19,9 @@ struct Rule {
     /// The keys that are given, and `min_age` in any case.
     std::vector<gc::Setting> settings;
 };
+
+/// Takes the symlinks out of the rule's root. Unlike reading the rules, that waits for the root's file system.
+Rule resolved(Rule rule, const std::string& home);
 
 /// Throws an invalid-config `Failure` that names the line.
 std::vector<Rule> read_rules(const os::TomlNode& array, const std::string& home);

@@ -1,6 +1,7 @@
 #include "daemon/targets/rules/target.hpp"
 
-#include "daemon/gc/quantities.hpp"
+#include "base/quantities.hpp"
+#include "daemon/os/deadline.hpp"
 #include "daemon/targets/rules/glob.hpp"
 #include "daemon/targets/rules/policy.hpp"
 #include "daemon/targets/tree/target.hpp"
@@ -25,13 +26,13 @@ std::optional<std::string_view> database_of(std::string_view name) {
 }
 
 /// A database's newest changes are in its side files, so its own time says nothing while it has one.
-std::optional<gc::Ruling> unfinished_database(Kind /*kind*/, const tree::Entry& entry) {
+std::optional<gc::Decision> unfinished_database(Kind /*kind*/, const tree::Entry& entry) {
     if (entry.survey.top.type != os::FileType::regular) return std::nullopt;
     for (const std::string_view ending : side_file_endings) {
         os::Stat stat;
         const std::string side_file = entry.relative + std::string(ending);
         if (os::stat_at(entry.base->fd(), side_file.c_str(), os::Links::keep, stat) != 0) continue;
-        return gc::Ruling{Reason::in_use, "an SQLite database with a " + std::string(ending) + " file"};
+        return gc::Decision{Reason::in_use, "an SQLite database with a " + std::string(ending) + " file"};
     }
     return std::nullopt;
 }
@@ -71,25 +72,48 @@ private:
     std::set<std::string> databases_;
 };
 
+std::vector<Rule> rules_of(const User& user) {
+    return user.config != nullptr ? read_rules(*user.config, user.at.home) : std::vector<Rule>();
+}
+
+Rule rule_named(const User& user, const std::string& name) {
+    std::string names;
+    for (Rule& rule : rules_of(user)) {
+        if (rule.name == name) return resolved(std::move(rule), user.at.home);
+        names += (names.empty() ? "; it has " : ", ") + rule.name;
+    }
+    throw Failure(Exit::not_found, "the config has no rule named " + name + names);
+}
+
+std::vector<TargetId> find_rules(const User& user, const std::optional<std::string>& name) {
+    if (name == "") return {};
+    if (name) return {{"rule", rule_named(user, *name).root, name}};
+    std::vector<TargetId> all;
+    for (const Rule& rule : rules_of(user)) all.push_back({"rule", os::real_path_if_answering(rule.root), rule.name});
+    return all;
+}
+
 class Folder final : public tree::Target {
 public:
-    Folder(Rule rule, const Options& options, const std::vector<std::string>& own_paths) : rule_(std::move(rule)) {
-        for (const std::string& path : own_paths) {
+    explicit Folder(const Opening& opening) : rule_(rule_named(opening.user, opening.spec.id.subject())) {
+        const Locations& at = opening.user.at;
+        for (const std::string& path : {at.state, at.config, at.socket}) {
             std::string real = os::real_path(path);
             if (is_within(real, rule_.root) || is_within(rule_.root, real)) own_paths_.push_back(std::move(real));
         }
-        if (options.older_than <= rule_.min_age) return;
-        rule_.min_age = options.older_than.value_or(rule_.min_age);
+        const auto least = opening.spec.options.least_age();
+        if (!least || least->value <= rule_.min_age) return;
+        rule_.min_age = least->value;
         gc::Setting& setting = *std::ranges::find(rule_.settings, "min_age", &gc::Setting::name);
-        setting.value = gc::format_duration(rule_.min_age);
+        setting.value = format_duration(rule_.min_age);
         setting.keeps = rule_.min_age.count();
-        setting.source = "--older-than";
+        setting.source = least->source;
     }
 
     [[nodiscard]] std::vector<gc::Setting> settings() const override { return rule_.settings; }
 
     gc::Plan plan(const gc::Job& job) override {
-        gc::Plan plan(job.confirmed);
+        gc::Plan plan(job.consent);
         tree::Collection& collection = new_collection({.last_look = unfinished_database});
         auto root = os::Dir::open(rule_.root);
         if (!root) {
@@ -104,7 +128,7 @@ public:
 
         std::vector<std::pair<Time, tree::Entry*>> newest_first;
         newest_first.reserve(entries.size());
-        for (tree::Entry& entry : entries) newest_first.emplace_back(entry.newest(job.trigger), &entry);
+        for (tree::Entry& entry : entries) newest_first.emplace_back(entry.newest(job.review), &entry);
         // keep_last goes by mtime even on the schedule: a chmod must not push the newest entries out of it.
         std::ranges::sort(newest_first, std::greater(), [](const auto& dated) {
             return std::tie(dated.second->survey.newest_modified, dated.second->relative);
@@ -116,11 +140,11 @@ public:
 
         const std::vector<Reason> reasons = judge_entries(rule_, facts);
         for (std::size_t rank = 0; const auto& [time, entry] : newest_first) {
-            gc::Ruling ruling{reasons[rank++]};
-            if (disposable(ruling.reason) && matcher.saw_side_file_of(entry->relative)) {
-                ruling = unfinished_database(Kind::entry, *entry).value_or(ruling);
+            gc::Decision decision{reasons[rank++]};
+            if (disposable(decision.reason) && matcher.saw_side_file_of(entry->relative)) {
+                decision = unfinished_database(Kind::entry, *entry).value_or(decision);
             }
-            collection.add(std::move(*entry), {Kind::entry, std::move(ruling), time, Reason::entry_too_recent}, plan);
+            collection.add(std::move(*entry), {Kind::entry, std::move(decision), time, Reason::entry_too_recent}, plan);
         }
         return plan;
     }
@@ -134,8 +158,17 @@ private:
 
 } // namespace
 
-std::unique_ptr<gc::Target> make_target(Rule rule, const Options& options, const std::vector<std::string>& own_paths) {
-    return std::make_unique<Folder>(std::move(rule), options, own_paths);
+const TargetType& type() {
+    static const TargetType descriptor{
+        .token = "rule",
+        .title = "rule",
+        .of_user = find_rules,
+        .flags = {"older_than", "age_by"},
+        .config_key = "rule",
+        .check_config = [](const os::TomlNode& section, const std::string& home) { read_rules(section, home); },
+        .open = [](const Opening& opening) -> std::unique_ptr<gc::Target> { return std::make_unique<Folder>(opening); },
+    };
+    return descriptor;
 }
 
 } // namespace awagc::rules

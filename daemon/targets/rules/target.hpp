@@ -1,12 +1,9 @@
 #pragma once
 
-#include "daemon/gc/target.hpp"
-#include "daemon/targets/options.hpp"
-#include "daemon/targets/rules/rule.hpp"
+#include "daemon/targets/type.hpp"
 
 namespace awagc::rules {
 
-/// Nothing is taken that is, holds or lies in one of `own_paths`.
-std::unique_ptr<gc::Target> make_target(Rule rule, const Options& options, const std::vector<std::string>& own_paths);
+const TargetType& type();
 
 } // namespace awagc::rules

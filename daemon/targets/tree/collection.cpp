@@ -3,7 +3,7 @@
 #include "daemon/gc/trash.hpp"
 #include "daemon/os/threads.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 namespace awagc::tree {
@@ -24,12 +24,11 @@ bool has_changed(const os::Survey& judged, const os::Survey& now) {
 
 } // namespace
 
-std::optional<gc::Ruling> protection_of(const Entry& entry) {
-    if (entry.survey.has_foreign_owner && !entry.survey.has_mount) return gc::Ruling{.reason = Reason::foreign_owner};
-    if (auto obstacle = gc::obstacle_in(entry.survey)) return obstacle;
+std::optional<gc::Decision> protection_of(const Entry& entry) {
+    if (entry.survey.has_foreign_owner && !entry.survey.has_mount) return gc::Decision{.reason = Reason::foreign_owner};
+    if (auto protection = gc::protection_in(entry.survey)) return protection;
     if (!entry.holder) return std::nullopt;
-    return gc::Ruling{Reason::in_use,
-                      fmt::format("{} (pid {}) is using it", os::process_name(*entry.holder), *entry.holder)};
+    return gc::Decision{Reason::in_use, os::used_by(*entry.holder)};
 }
 
 std::optional<Entry> Collection::look(const os::Dir& base, const os::Dir& parent, std::string relative,
@@ -42,9 +41,10 @@ std::optional<Entry> Collection::look(const os::Dir& base, const os::Dir& parent
     } catch (const Failure& failure) {
         blind = failure.what();
     }
-    auto survey = os::survey(parent, name_of(entry.relative), halt, [&](os::FileId file) {
-        if (open && !entry.holder) entry.holder = open->holder(file);
-    });
+    auto survey = os::survey(parent, name_of(entry.relative), halt,
+                             [&](const os::Dir&, const std::string&, const os::Stat& file) {
+                                 if (open && !entry.holder) entry.holder = open->user_of(file.id);
+                             });
     if (!survey) return std::nullopt;
     entry.survey = std::move(*survey);
     if (!open) entry.survey.error = std::move(blind);
@@ -85,18 +85,18 @@ std::vector<Entry> Collection::gather(os::Dir base, Kind kind, const std::functi
 }
 
 void Collection::add(Entry entry, Judgement judgement, gc::Plan& plan) {
-    if (disposable(judgement.ruling.reason)) {
-        if (auto protection = protection_of(entry)) judgement.ruling = std::move(*protection);
+    if (disposable(judgement.decision.reason)) {
+        if (auto protection = protection_of(entry)) judgement.decision = std::move(*protection);
     }
     std::string path = entry.path();
     const gc::Candidate candidate{.kind = judgement.kind,
-                                  .reason = judgement.ruling.reason,
+                                  .reason = judgement.decision.reason,
                                   .key = gc::key_of(path, entry.survey.top.id.inode),
                                   .bytes = entry.survey.bytes,
                                   .disk_bytes = entry.survey.disk_bytes};
     const auto time = judgement.time == Time::min() ? std::nullopt : std::optional(judgement.time);
     const gc::Index index =
-        plan.add(candidate, {.path = std::move(path), .message = std::move(judgement.ruling.message), .time = time});
+        plan.add(candidate, {.path = std::move(path), .message = std::move(judgement.decision.message), .time = time});
     if (disposable(plan[index].reason)) doomed_.push_back({index, std::move(entry), judgement.once_changed});
 }
 
@@ -124,7 +124,7 @@ void Collection::remove(const Doomed& doomed, const gc::Job& job, gc::Ledger& le
         objection = {doomed.once_changed, "it changed during the sweep"};
     }
     if (!objection && hooks_.last_look) objection = hooks_.last_look(ledger.plan()[doomed.index].kind, *now);
-    if (objection) return ledger.spared(doomed.index, objection->reason, objection->message);
+    if (objection) return ledger.spared(doomed.index, *objection);
 
     if (now->survey.top.type == os::FileType::folder) {
         move_to_trash(*parent, *now);

@@ -21,14 +21,14 @@ struct Entry {
 
     [[nodiscard]] std::string path() const { return base->path_of(relative); }
     /// A copy keeps its original's mtime, so where nobody reviews the plan its ctime counts too.
-    [[nodiscard]] Time newest(gc::Trigger trigger) const {
-        const bool wary = trigger == gc::Trigger::schedule;
-        return wary ? std::max(survey.newest_modified, survey.newest_changed) : survey.newest_modified;
+    [[nodiscard]] Time newest(gc::Review review) const {
+        const bool wary = review == gc::Review::none;
+        return wary ? std::max(survey.newest_modified, survey.newest_arrived) : survey.newest_modified;
     }
 };
 
 /// What protects an entry that the policy would let go.
-std::optional<gc::Ruling> protection_of(const Entry& entry);
+std::optional<gc::Decision> protection_of(const Entry& entry);
 
 /// The entries of one plan, from finding them to freeing them.
 class Collection {
@@ -36,7 +36,7 @@ public:
     /// A target's own part in a removal. Both may be called on several threads at once.
     struct Hooks {
         /// Asked just before the removal, after the protections.
-        std::function<std::optional<gc::Ruling>(Kind, const Entry&)> last_look;
+        std::function<std::optional<gc::Decision>(Kind, const Entry&)> last_look;
         /// Called before a trash folder is freed, which it may prevent by throwing a `Failure`.
         std::function<void(const os::Dir& parent, const std::string& trash)> before_freeing;
     };
@@ -49,12 +49,12 @@ public:
 
     struct Judgement {
         Kind kind{};
-        gc::Ruling ruling;
+        gc::Decision decision;
         Time time;
         /// Its reason if the last look finds that it has changed.
         Reason once_changed{};
     };
-    /// Adds a candidate. A protection overrules a ruling that it may go.
+    /// Adds a candidate. A protection overrules a decision that it may go.
     void add(Entry entry, Judgement judgement, gc::Plan& plan);
 
     void execute(const gc::Job& job, gc::Ledger& ledger);

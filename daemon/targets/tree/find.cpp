@@ -1,5 +1,6 @@
 #include "daemon/targets/tree/find.hpp"
 
+#include "base/text.hpp"
 #include "daemon/gc/trash.hpp"
 
 namespace awagc::tree {
@@ -12,7 +13,7 @@ public:
     os::Step visit(const os::Place& place) override {
         const std::string& name = place.entry.name;
         if (gc::is_trash(name)) found_.trash.push_back(place.relative());
-        if (gc::is_trash(name) || name == ".git" || name == ".awa") return os::Step::pass;
+        if (gc::is_trash(name) || is_repository_or_store(name)) return os::Step::pass;
         const Choice choice = choose_(place);
         if (choice == Choice::take) found_.taken.push_back(place.relative());
         return choice == Choice::enter && place.entry.type == os::FileType::folder ? os::Step::enter : os::Step::pass;
@@ -30,6 +31,11 @@ private:
 };
 
 } // namespace
+
+bool is_repository_or_store(std::string_view name) {
+    // Some file systems ignore letter case.
+    return name.size() == 4 && name.front() == '.' && (lower(name) == ".git" || lower(name) == ".awa");
+}
 
 Found find(const os::Dir& base, const os::Halt& halt, const std::function<Choice(const os::Place&)>& choose) {
     Found found;

@@ -8,6 +8,9 @@ namespace awagc::tree {
 
 enum class Choice : std::uint8_t { pass, enter, take };
 
+/// Whether a folder of this name is managed by a program that a change to any file in it would break.
+bool is_repository_or_store(std::string_view name);
+
 /// What a search below one folder came upon, as relative paths.
 struct Found {
     std::vector<std::string> taken;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "proto/time.hpp"
+#include "base/time.hpp"
 
 #include <functional>
 #include <memory>

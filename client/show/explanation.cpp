@@ -1,0 +1,127 @@
+#include "base/text.hpp"
+#include "client/show/show.hpp"
+#include "client/show/table.hpp"
+
+#include <fmt/format.h>
+
+namespace awagc::client {
+namespace {
+
+void show_kinds(const std::vector<proto::KindUsage>& kinds) {
+    if (kinds.empty()) return out().line("  It holds nothing to collect.");
+    constexpr int bar_width = 30;
+    const std::uint64_t largest = std::ranges::max(kinds, {}, &proto::KindUsage::disk_bytes).disk_bytes;
+    Table table("<>>><");
+    table.heading({"KIND", "COUNT", "SPACE", "RECLAIMABLE", "░ stays  █ reclaimable"});
+    for (const proto::KindUsage& kind : kinds) {
+        table.row({token(kind.kind), number(kind.count), byte_size(kind.disk_bytes),
+                   byte_size(kind.reclaimable_disk_bytes),
+                   bar(kind.disk_bytes, kind.reclaimable_disk_bytes, largest, bar_width)});
+    }
+    table.print(out());
+}
+
+void show_alternatives(const std::vector<proto::Alternative>& alternatives) {
+    Table table("<>>");
+    table.heading({"A SWEEP WITH", "DELETES", "FREES"});
+    for (const proto::Alternative& row : alternatives) {
+        std::string flag = fmt::format("--keep-last {}", row.keep_last);
+        if (row.max_size)
+            flag = fmt::format("--max-size {} ({})", byte_size(static_cast<std::uint64_t>(*row.max_size)), flag);
+        table.row({flag, counted(row.count, "item"), row.blocked ? "blocked" : byte_size(row.disk_bytes)});
+    }
+    out().line();
+    table.print(out());
+}
+
+template <class Body, class Show>
+void each_target(const proto::Targets<Body>& all, Show show) {
+    for (bool first = true; const auto& target : all.targets) {
+        if (!target.body) continue;
+        out().line((std::exchange(first, false) ? "" : "\n") + out().paint(Tone::bold, title_of(target.ref)));
+        show(*target.body, target.ref.root);
+    }
+}
+
+void show_target_usage(const proto::TargetUsage& usage, std::string_view root) {
+    show_kinds(usage.kinds);
+    if (usage.keep_last) show_alternatives(*usage.keep_last);
+    show_warnings(out(), usage.warnings, root, Detail::every_item);
+    if (usage.waiting.waiting_count > 0) out().say("  ", "It also has " + waiting_text(usage.waiting) + '.');
+    if (usage.blocked) out().line("  A sweep is blocked for now; `awagc-client plan` says by what.");
+}
+
+} // namespace
+
+void show_policy(const proto::Policy& result) {
+    each_target(result.all, [](const proto::TargetPolicy& policy, std::string_view root) {
+        show_settings(out(), policy.settings, root);
+        out().line(policy.schedule == Schedule::automatic ? "  The schedule sweeps it."
+                                                          : "  The schedule does not sweep it.");
+    });
+    out().line('\n' + out().paint(Tone::bold, "awagc"));
+    show_settings(out(), result.settings, "");
+}
+
+void show_usage(const proto::Usage& result, Detail detail) {
+    const bool is_compact = is_several(result.all) && detail == Detail::summary;
+    if (!is_compact) each_target(result.all, show_target_usage);
+    if (!is_compact && result.all.targets.size() > 1) out().line();
+    if (result.all.targets.size() > 1) show_totals(result, detail);
+}
+
+void show_totals(const proto::Usage& result, Detail detail) {
+    std::vector<OverviewRow> rows;
+    proto::Waiting waiting;
+    for (const auto& target : result.all.targets) {
+        if (!target.body) continue;
+        const proto::TargetUsage& usage = *target.body;
+        rows.push_back({target.ref, usage.space.disk_bytes, usage.space.reclaimable_disk_bytes, usage.held_back});
+        waiting.add(usage.waiting);
+    }
+    show_overview(out(), std::move(rows), "RECLAIMABLE", detail);
+    if (waiting.waiting_count > 0) out().say("  ", "Besides: " + waiting_text(waiting) + '.');
+    show_warnings(out(), result.warnings, "", detail);
+}
+
+void show_why(const proto::Why& result, Detail detail) {
+    const proto::Candidate& item = result.candidate;
+    const std::string& root = result.ref.root;
+    out().say(out().paint(Tone::bold, token(item.kind)) + ' ', out().paint(Tone::bold, name_of_item(item, root)));
+    Table table("<<");
+    const auto row = [&](const char* name, std::string text) { table.row({{name, Tone::dim}, std::move(text)}); };
+    row("in", title_of(result.ref));
+    if (item.id && !is_bulk(item.kind) && !item.path.empty()) row("path", shortened(item.path, root));
+    if (result.file) row("file", inert(*result.file));
+    if (item.time) row("time", fmt::format("{} ({})", local_time(*item.time), when(item.time)));
+    if (!result.removed || item.disk_bytes > 0) row("space", byte_size(item.disk_bytes));
+    if (result.sole_disk_bytes)
+        row("holds alone", byte_size(*result.sole_disk_bytes) + ", with the blobs that no other record has");
+    if (const auto& removal = result.removed) {
+        row("removed", fmt::format("{}, by {}{}", local_time(removal->time), inert(removal->by),
+                                   removal->sweep_id ? ", in sweep " + inert(*removal->sweep_id) : ""));
+    } else {
+        row("action",
+            out().paint(tone_of(item.reason), token(item.action)) + (item.waits ? ", into the undo window" : ""));
+    }
+    row("reason", fmt::format("{}: {}", token(item.reason), shortened(item.message, root)));
+    for (const auto& [name, value, source] : result.settings) {
+        row("setting", fmt::format("{} = {} ({})", inert(name), shortened(value, root), shortened(source, root)));
+    }
+    if (result.removed || item.action != Action::remove) {
+        const char* name = result.removed ? "undo" : item.action == Action::blocked ? "what to do" : "would go after";
+        // A line of a remedy may be a command, so its paths stay whole.
+        for (const std::string& line : split(result.remedy, '\n')) row(std::exchange(name, ""), inert(line));
+    }
+    if (result.target_blocked) row("note", "the target is blocked, so nothing in it goes for now");
+    const auto holders = result.holders.value_or(std::vector<proto::Candidate>());
+    for (std::size_t position = 0; position < holders.size() && is_shown(position, detail); ++position) {
+        const proto::Candidate& holder = holders[position];
+        row(position == 0 ? "held by" : "", fmt::format("{} {}{}", token(holder.kind), name_of_item(holder, root),
+                                                        disposable(holder.reason) ? "  (goes)" : ""));
+    }
+    table.print(out());
+    show_remainder(out(), holders.size(), detail);
+}
+
+} // namespace awagc::client

@@ -1,0 +1,42 @@
+#include "daemon/os/deadline.hpp"
+#include "daemon/service/methods/methods.hpp"
+#include "daemon/service/wire.hpp"
+
+namespace awagc::service {
+namespace {
+
+proto::PastSweep shown(const SweepRecord& sweep, const TargetTypes& types) {
+    proto::PastSweep past{.id = sweep.id,
+                          .ref = types.ref(sweep.target),
+                          .time = sweep.time,
+                          .by = sweep.by,
+                          .outcome = to_wire(sweep.account),
+                          .exit_code = sweep.account.exit_code,
+                          .records_omitted = sweep.records_omitted};
+    auto& settings = past.outcome.settings.emplace();
+    for (const auto& [name, value, source] : sweep.settings) settings.push_back({name, value, source});
+    for (const auto& [kind, id, path, description, time, reason] : sweep.records) {
+        past.records.push_back({kind, id, path, description, time, reason});
+    }
+    return past;
+}
+
+} // namespace
+
+proto::History history(const proto::HistoryParams& params, const Request& /*request*/, const TargetTypes& types,
+                       StateDatabase& database) {
+    std::vector<std::string> subjects = params.rule;
+    subjects.insert(subjects.end(), params.tool.begin(), params.tool.end());
+    for (const std::string& root : params.root) {
+        if (!root.starts_with('/')) throw Failure(Exit::usage, root + " must be an absolute path");
+        subjects.push_back(os::real_path_if_answering(root));
+    }
+    proto::History result;
+    database.each_sweep(subjects, [&](const SweepRecord& sweep) {
+        if (std::ssize(result.sweeps) < params.limit) result.sweeps.push_back(shown(sweep, types));
+        return std::ssize(result.sweeps) < params.limit;
+    });
+    return result;
+}
+
+} // namespace awagc::service

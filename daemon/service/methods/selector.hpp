@@ -1,0 +1,48 @@
+#pragma once
+
+#include "daemon/service/request.hpp"
+#include "daemon/service/target_finder.hpp"
+#include "daemon/service/target_opener.hpp"
+
+namespace awagc::service {
+
+/// The targets of one request, and the config as it was when they were chosen.
+struct Selected {
+    const TargetOpener& opener;
+    const os::Halt& halt;
+    std::shared_ptr<const Config> config;
+    std::vector<TargetSpec> specs;
+    /// Folders that a search could not examine.
+    std::vector<std::string> warnings;
+
+    template <class Body, class Act>
+    proto::Targets<Body> for_each_target(TargetOpener::Order order, Act act) const {
+        return opener.for_each_target<Body>(specs, *config, halt, order, act);
+    }
+};
+
+/// Takes a request from its selection to its targets.
+struct Selector {
+    const TargetTypes& types;
+    ConfigFile& config;
+    const TargetFinder& finder;
+    const TargetOpener& opener;
+
+    [[nodiscard]] Selected select(const proto::Selection& selection, const Request& request) const;
+    /// For targets that are chosen some other way.
+    [[nodiscard]] Selected exactly(std::vector<TargetSpec> specs, const Request& request) const;
+};
+
+/// A look at a target for a person, who is shown no plan to confirm.
+struct Inspection {
+    explicit Inspection(const OpenTarget& open)
+        : consent(open.consent(gc::Confirmation::everything(), gc::Review::by_person)),
+          job{open.halt, nobody, consent, gc::Review::by_person}, outcome(open.collect(job, Mode::dry_run)) {}
+
+    gc::Listener nobody;
+    gc::Consent consent;
+    gc::Job job;
+    gc::Outcome outcome;
+};
+
+} // namespace awagc::service

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "daemon/targets/type.hpp"
+
+namespace awagc::cleveragents {
+
+const TargetType& type();
+
+} // namespace awagc::cleveragents
