@@ -46,4 +46,16 @@ private:
     int code_;
 };
 
+/// Runs `step`, and returns false if the disk was too full for it.
+template <class Step>
+bool finds_room(Step step) {
+    try {
+        step();
+        return true;
+    } catch (const SystemFailure& failure) {
+        if (!failure.disk_full()) throw;
+        return false;
+    }
+}
+
 } // namespace awagc

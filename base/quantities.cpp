@@ -76,6 +76,15 @@ std::optional<std::uint64_t> parse_size(std::string_view text) {
     return std::nullopt;
 }
 
+std::string byte_size(std::uint64_t bytes) {
+    constexpr double step = 1024;
+    auto amount = static_cast<double>(bytes);
+    if (amount < step) return fmt::format("{} B", bytes);
+    std::string_view units = "KMGTPE";
+    while ((amount /= step) >= step - 0.05) units.remove_prefix(1);
+    return fmt::format("{:.1f} {}iB", amount, units.front());
+}
+
 std::string format_duration(Duration duration) {
     for (const auto& [letter, unit] : simple_units) {
         if (duration >= unit && duration % unit == Duration::zero()) return std::to_string(duration / unit) + letter;

@@ -14,6 +14,9 @@ std::optional<Duration> parse_simple_duration(std::string_view text);
 /// `10GiB`, `10 GB`, `1.5 g`, `512B`. A bare `K`, `M`, `G` or `T` is the binary unit, which keeps more.
 std::optional<std::uint64_t> parse_size(std::string_view text);
 
+/// "1.5 GiB"
+std::string byte_size(std::uint64_t bytes);
+
 /// In the largest of `d h m s` that divides it.
 std::string format_duration(Duration duration);
 

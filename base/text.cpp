@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstring>
 #include <sstream>
 #include <utf8.h>
 
@@ -65,6 +66,14 @@ std::string replaced(std::string_view text, std::initializer_list<std::pair<std:
         }
     }
     return result;
+}
+
+std::string shell_quoted(std::string_view text) {
+    const auto is_plain = [](unsigned char next) {
+        return next < 0x80 && (std::isalnum(next) != 0 || std::strchr("/._-+:@", next) != nullptr);
+    };
+    return !text.empty() && std::ranges::all_of(text, is_plain) ? std::string(text)
+                                                                : '\'' + replaced(text, {{"'", R"('\'')"}}) + '\'';
 }
 
 std::vector<std::string> split(std::string_view text, char separator) {

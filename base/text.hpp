@@ -10,6 +10,11 @@ namespace awagc {
 
 std::string_view trim(std::string_view text);
 std::string lower(std::string_view text);
+inline std::optional<std::string> unless_empty(const std::string& text) {
+    return text.empty() ? std::nullopt : std::optional(text);
+}
+/// As one word for a shell.
+std::string shell_quoted(std::string_view text);
 /// With each of the changes made wherever it applies, one after another.
 std::string replaced(std::string_view text, std::initializer_list<std::pair<std::string_view, std::string>> changes);
 /// The non-empty parts between separators.

@@ -17,6 +17,10 @@ Options operator+(Options some, const Options& more) {
 
 struct AllOptions {
     Option item{"", "ID|PATH", "An item's id, the start of one, or its path", INTO(item), {}, true};
+    Option any_item{"", "ID|PATH", "An item's id, the start of one, or its path", INTO(item)};
+    Option removed{"", "ID|PATH", "One item, or a sweep's id from `history`; by default the last undoable sweep",
+                   INTO(item)};
+    Option scanned{"", "DIR", "Where to look; by default the home folder", INTO(selection.root)};
     Option path{"", "PATH", "A path in a project, enrolled or not", INTO(path)};
     Option folder{"", "DIR", "A project's top folder; by default the nearest upwards", INTO(selection.root)};
 
@@ -24,9 +28,13 @@ struct AllOptions {
     Option scan{"--scan", "", "Every target below DIR; for the home folder, also the tools and your rules",
                 INTO(selection.scan)};
     Option rule{"--rule", "NAME", "A rule in awagc's config", INTO(selection.rule)};
+    Option tool{"--tool", "NAME", "An agent tool: claude-code, codex, opencode, gemini, cursor, cline or copilot",
+                INTO(selection.tool)};
     Option everywhere{"--everywhere", "", "All that is enrolled", INTO(selection.everywhere)};
 
     Option keep_last{"--keep-last", "N", "Keep this many awa checkpoints", INTO(selection.flags.keep_last)};
+    Option max_size{"--max-size", "SIZE", "Keep fewer awa checkpoints, down to one, until the store fits, as in 10GiB",
+                    INTO(selection.flags.max_size)};
     Option older_than{"--older-than", "AGE",
                       "Delete only what is older, such as 2w; replaces awa's run and restore windows",
                       INTO(selection.flags.older_than)};
@@ -53,6 +61,10 @@ struct AllOptions {
 
     Option yes{"-y,--yes", "", "Do not ask", INTO(yes)};
     Option dry_run{"--dry-run", "", "Only plan", INTO(dry_run)};
+    Option undoable{"--undoable", "", "Hold all that goes in the undo window", INTO(undoable)};
+    Option follow{"--follow", "", "Enrol every target below DIR, and once a day those that have appeared",
+                  INTO(follow)};
+    Option list{"--list", "", "Only show what waits", INTO(list)};
     Option plan{"--plan", "ID", "Delete what the plan with this plan_id showed, without asking", INTO(plan_id)};
     Option limit{"--limit", "N", "At most this many, newest first; 20 by default", INTO(limit)};
     Option check{"--check", "", "Exit with the worst target's code", INTO(check)};
@@ -71,19 +83,26 @@ const AllOptions& all_options() {
 
 std::vector<Command> describe_commands() {
     const AllOptions& o = all_options();
-    const Options named{&o.root, &o.rule};
+    const Options named{&o.root, &o.rule, &o.tool};
     const Options chosen = named + Options{&o.everywhere};
     const Options searched = Options{&o.folder, &o.scan} + chosen;
     const Options filters{&o.committed, &o.runs_only, &o.checkpoints_only, &o.blobs_only, &o.config};
-    const Options retention = Options{&o.keep_last, &o.older_than} + filters + Options{&o.age_by};
-    const Options planned = searched + retention + Options{&o.all, &o.stream};
+    const Options retention = Options{&o.keep_last, &o.max_size, &o.older_than} + filters + Options{&o.age_by};
+    const Options planned = searched + retention + Options{&o.all, &o.undoable, &o.stream};
     const Options cleaned{&o.root, &o.all, &o.age_by, &o.stream};
 
     constexpr std::string_view look = "See what there is";
     constexpr std::string_view reclaim = "Reclaim space";
+    constexpr std::string_view regret = "Take a sweep back, or keep an item";
     constexpr std::string_view running = "Leave it running";
     constexpr std::string_view replace = "In place of other tools' commands";
     return {
+        Command{look,
+                "scan",
+                "Find what every agent tool has left, largest first; changes nothing",
+                "~/src",
+                {&o.scanned, &o.all, &o.age_by},
+                scan},
         Command{look, "usage", "Show where the space is, and what a tighter policy would free", "--everywhere",
                 searched + retention, usage},
         Command{look, "why", "Explain what keeps an item, lets it go, or took it", "3apehd",
@@ -94,12 +113,19 @@ std::vector<Command> describe_commands() {
         Command{reclaim, "plan", "Show what a sweep would do, and why", "--keep-last 20 -v", planned, plan},
         Command{reclaim, "sweep", "Show the plan, ask, and delete", "--scan ~",
                 planned + Options{&o.yes, &o.dry_run, &o.plan}, sweep},
-        Command{reclaim, "history", "List past sweeps", "--limit 5 -v", named + Options{&o.limit}, history},
+        Command{regret, "history", "List past sweeps", "--limit 5 -v", named + Options{&o.limit}, history},
+        Command{regret, "undo", "Put back the last undoable sweep, or one item", "--list",
+                Options{&o.removed, &o.list, &o.scan} + chosen, undo},
+        Command{regret, "empty", "Ask, and free what waits in the undo window", "--everywhere",
+                searched + Options{&o.yes}, empty},
+        Command{regret, "pin", "Keep an item through every sweep; alone, list the pins", "3apehd",
+                Options{&o.any_item} + chosen, pin},
+        Command{regret, "unpin", "Let a pinned item go again", "3apehd", Options{&o.item} + chosen, unpin},
 
-        Command{running, "add", "Enrol targets for the schedule", "--scan ~/src",
-                searched + retention + Options{&o.all, &o.yes}, add},
-        Command{running, "remove", "Withdraw targets from the schedule; deletes nothing", "~/src/app",
-                Options{&o.folder} + chosen, withdraw},
+        Command{running, "add", "Enrol targets for the schedule", "--follow ~",
+                searched + Options{&o.follow} + retention + Options{&o.all, &o.yes}, add},
+        Command{running, "remove", "Withdraw targets from the schedule; deletes nothing", "~/src/app", searched,
+                withdraw},
         Command{running, "status", "Show the daemon and what is enrolled, or the project that holds PATH", "--check",
                 Options{&o.path, &o.check}, status},
         Command{running, "watch", "Print events as they happen", "--json", {}, watch},
@@ -145,9 +171,14 @@ const std::vector<Definition>& config_keys() {
         {R"(schedule = "auto")", "Whether the schedule sweeps what is enrolled, or with \"manual\" only plans it. "
                                  "Without this line, it is what the daemon was started with."},
         {R"(interval = "1h")", "How often the schedule runs."},
+        {R"(undo_window = "7d")", "How long what the schedule removes can be put back, or \"off\"."},
+        {R"(min_free = "5%")", "Below this share or size of free space, what waits on a disk is freed and its targets "
+                               "run at once; or \"off\"."},
         {R"(notify = ["program", "argument"])", "Runs this program, with the message as its last argument, in place of "
                                                 "a desktop notification. An empty list turns notifications off."},
         {"[agents]", "The five limits that `cleanup status` shows, by the names that `policy` gives them."},
+        {"[tool.NAME]", "A longer time or \"off\" for each of a tool's rows, by the names that `policy` gives them; "
+                        "enabled = false for the whole tool."},
         {"[[rule]]",
          "A folder to collect, with name, root, match, older_than, max_size, keep_last, min_age and unsaved_work."},
     };

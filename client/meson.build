@@ -12,9 +12,10 @@ units = configure_file(
 sources = files(
   'arguments.cpp', 'daemon.cpp', 'description.cpp', 'help.cpp', 'link.cpp',
   'commands/collect.cpp', 'commands/conversation.cpp', 'commands/explain.cpp', 'commands/manage.cpp',
+  'commands/undo.cpp',
   'service/service.cpp',
   'show/cleanup.cpp', 'show/explanation.cpp', 'show/format.cpp', 'show/parts.cpp', 'show/plan.cpp', 'show/status.cpp',
-  'show/table.cpp', 'show/terminal.cpp',
+  'show/table.cpp', 'show/terminal.cpp', 'show/undo.cpp',
 )
 client_library = static_library('client', sources, dependencies: [proto, fmt_headers, cli11])
 # A client is this library, its main file and one of these.

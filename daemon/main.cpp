@@ -80,7 +80,8 @@ int parse_and_run(int argc, char** argv) {
     app.add_option("--socket", flags.socket, "Listen here")->type_name("PATH");
     app.add_option("--schedule", flags.schedule, "Whether scheduled runs sweep; manual in the config wins")
         ->check(CLI::IsMember({"auto", "manual"}));
-    app.add_option("--idle-exit", flags.idle_exit, "Exit after this long with no client and nothing enrolled")
+    app.add_option("--idle-exit", flags.idle_exit,
+                   "Exit after this long with no client, and nothing enrolled or waiting")
         ->type_name("DURATION")
         ->check([](const std::string& text) { return parse_duration(text) ? "" : "write a duration such as 30m"; });
     app.add_flag("--on-demand", flags.on_demand, "For the client: close stderr once listening");

@@ -38,8 +38,10 @@ struct Why {
     std::optional<std::vector<Candidate>> holders;
     std::optional<std::string> file;
     std::optional<std::uint64_t> sole_disk_bytes;
+    Flag pinned;
     std::optional<Removal> removed;
-    AWAGC_FIELDS(ref, candidate, explanation, remedy, settings, target_blocked, holders, file, sole_disk_bytes, removed)
+    AWAGC_FIELDS(ref, candidate, explanation, remedy, settings, target_blocked, holders, file, sole_disk_bytes, pinned,
+                 removed)
 };
 
 struct KindUsage {
@@ -71,13 +73,15 @@ struct Space {
 struct TargetUsage {
     std::vector<KindUsage> kinds;
     Space space;
+    /// What only a sweep with `all` takes. A `scan` without that flag leaves it out of the reclaimable space.
+    std::uint64_t needs_all_disk_bytes = 0;
     /// What blocks the target, or stays although the policy would let it go.
     std::vector<ReasonCount> held_back;
     bool blocked = false;
     Waiting waiting;
     std::vector<std::string> warnings;
     std::optional<std::vector<Alternative>> keep_last;
-    AWAGC_PART(kinds, space, held_back, blocked, waiting, warnings, keep_last)
+    AWAGC_PART(kinds, space, needs_all_disk_bytes, held_back, blocked, waiting, warnings, keep_last)
 };
 
 /// The result of `usage` and of `scan`.

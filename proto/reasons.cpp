@@ -63,6 +63,7 @@ constexpr auto reason_table = std::to_array<ReasonInfo>({
     {sandbox_plan_active, "sandbox-plan-active", held, "its plan is unfinished", plan_end},
     {sandbox_plan_unknown, "sandbox-plan-unknown", held, "a database that may know its plan cannot be read",
      "That database being readable again, or its project being withdrawn with `remove`."},
+    {sandbox_manual, "sandbox-manual", held, "its project leaves sandboxes to a person", "A sweep by hand."},
     {session_plan_active, "session-plan-active", held, "linked to an unfinished plan", plan_end},
     {session_undated, "session-undated", held, "its time cannot be read", "A valid time in its updated_at column."},
     {in_use, "in-use", held, "in use", "The process leaving it, or its lock being lifted."},
@@ -72,6 +73,7 @@ constexpr auto reason_table = std::to_array<ReasonInfo>({
     {unsaved_work, "unsaved-work", held, "holds git work that exists nowhere else",
      "Committing and pushing that work, or discarding it."},
     {tracked, "tracked", held, "a git repository tracks it", "Removing it from the repository with `git rm`."},
+    {pinned, "pinned", held, "a person has pinned it, or undone its removal", "`awagc-client unpin`."},
 
     {lock_active, "lock-active", busy, "awa is writing to the store", "Sweep again when that command has ended."},
     {lock_unknown, "lock-unknown", busy, "may be a writer's lock",
@@ -93,6 +95,8 @@ constexpr auto reason_table = std::to_array<ReasonInfo>({
      "Restore the setting, or run `awagc-client add` again to accept it."},
 
     {subsystem_filtered, "subsystem-filtered", left_out, "left out by a flag", "A sweep without the --*-only flag."},
+    {needs_undo, "needs-undo", left_out, "may only go into the undo window, which this sweep does not have",
+     "A sweep without --ephemeral, and with an undo_window."},
     {not_confirmed, "not-confirmed", left_out, "was not in the plan that was confirmed", next_sweep},
 });
 

@@ -76,6 +76,7 @@ enum class Reason : std::uint8_t {
 
     sandbox_plan_active,
     sandbox_plan_unknown,
+    sandbox_manual,
     session_plan_active,
     session_undated,
     in_use,
@@ -84,6 +85,7 @@ enum class Reason : std::uint8_t {
     unreadable,
     unsaved_work,
     tracked,
+    pinned,
 
     lock_active,
     lock_unknown,
@@ -100,6 +102,7 @@ enum class Reason : std::uint8_t {
     policy_tightened,
 
     subsystem_filtered,
+    needs_undo,
     not_confirmed,
 };
 

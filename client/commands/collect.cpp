@@ -58,6 +58,7 @@ void print_text(Terminal& to, const Invocation& call, const Answer& answer) {
 Exit print(const Invocation& call, Answer answer) {
     if (call.output() == Output::text) {
         print_text(out(), call, answer);
+        if (call.ephemeral && total_of(answer.result).count > 0) out().line("--ephemeral holds nothing for undo.");
     } else if (call.output() == Output::stream) {
         Json summary{{"event", "summary"}};
         summary.update(answer.json);
@@ -90,6 +91,19 @@ bool went_as_planned(const proto::PerTarget<proto::Outcome>& planned, const prot
     return after.deleted == before.planned_delete && after.blocked == 0 && after.skipped == before.skipped;
 }
 
+char ask_about(const Total& offered, const Invocation& call) {
+    const std::string items = counted(offered.count, "item");
+    if (offered.waiting == offered.count)
+        return agree_to("Move " + items + " into the undo window?", "nothing was deleted", "yu");
+    const bool can_hold = !call.ephemeral && !call.undoable;
+    if (can_hold) {
+        out().flush();
+        err().write("\nAnswer u to keep all of it undoable for a while.");
+    }
+    return agree_to(fmt::format("Delete {} and free {}?", items, byte_size(offered.freed)), "nothing was deleted",
+                    can_hold ? "yu" : "y");
+}
+
 Exit sweep_after_asking(Invocation& call, Link& link) {
     Answer plan = fetch_plan(call, link, Output::text);
     const Total offered = total_of(plan.result);
@@ -98,9 +112,9 @@ Exit sweep_after_asking(Invocation& call, Link& link) {
     if (is_text && offered.count == 0 && !offered.has_trash) return print(call, std::move(plan));
     if (offered.count > 0) {
         print_text(is_text ? out() : err(), call, plan);
+        if (call.ephemeral) (is_text ? out() : err()).line("--ephemeral holds nothing for undo.");
         conclude(plan.result.all);
-        agree_to(fmt::format("Delete {} and free {}?", counted(offered.count, "item"), byte_size(offered.freed)),
-                 "nothing was deleted");
+        call.undoable = ask_about(offered, call) == 'u' || call.undoable;
         if (is_text) out().line();
     }
     call.plan_id = plan.result.plan_id;

@@ -13,6 +13,12 @@ Exit sweep_store(Invocation& call);
 Exit cleanup_scan(Invocation& call);
 Exit cleanup_purge(Invocation& call);
 
+Exit undo(Invocation& call);
+Exit empty(Invocation& call);
+Exit pin(Invocation& call);
+Exit unpin(Invocation& call);
+
+Exit scan(Invocation& call);
 Exit usage(Invocation& call);
 Exit why(Invocation& call);
 Exit policy(Invocation& call);

@@ -3,6 +3,15 @@
 
 namespace awagc::client {
 
+Exit scan(Invocation& call) {
+    call.selection.scan = true;
+    if (call.selection.root.empty()) call.selection.root = {locations_for(call).home};
+    Link link = connect_to_select(call);
+    const auto show = [&](const proto::Usage& result) { show_scan(result, call.selection, call.detail); };
+    const auto result = present<proto::Usage>(call, link.call("scan", encode(call.selection), hear_progress), show);
+    return conclude(result.all);
+}
+
 Exit usage(Invocation& call) {
     Link link = connect_to_select(call);
     const auto show = [&](const proto::Usage& result) { show_usage(result, call.detail); };

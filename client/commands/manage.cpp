@@ -23,7 +23,7 @@ Link link_if_running(const Invocation& call) {
 /// It looks at no folder, since the one to withdraw may be gone, or on a mount that is silent.
 Exit withdraw(Invocation& call) {
     require_lasting_daemon(call);
-    if (!call.selection.is_explicit()) call.selection.cwd = working_directory();
+    if (!call.selection.is_explicit() || call.selection.scan) call.selection.cwd = working_directory();
     Link link = connect(call);
     call.selection.env = environment_for(link);
     return present<proto::Withdrawn>(call, link.call("remove", encode(call.selection)), show_withdrawn).exit_code;

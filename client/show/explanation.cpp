@@ -51,6 +51,20 @@ void show_target_usage(const proto::TargetUsage& usage, std::string_view root) {
     if (usage.blocked) out().line("  A sweep is blocked for now; `awagc-client plan` says by what.");
 }
 
+void show_totals(const proto::Usage& result, Detail detail) {
+    std::vector<OverviewRow> rows;
+    proto::Waiting waiting;
+    for (const auto& target : result.all.targets) {
+        if (!target.body) continue;
+        const proto::TargetUsage& usage = *target.body;
+        rows.push_back({target.ref, usage.space.disk_bytes, usage.space.reclaimable_disk_bytes, usage.held_back});
+        waiting.add(usage.waiting);
+    }
+    show_overview(out(), std::move(rows), "RECLAIMABLE", detail);
+    if (waiting.waiting_count > 0) out().say("  ", "Besides: " + waiting_text(waiting) + '.');
+    show_warnings(out(), result.warnings, "", detail);
+}
+
 } // namespace
 
 void show_policy(const proto::Policy& result) {
@@ -70,18 +84,36 @@ void show_usage(const proto::Usage& result, Detail detail) {
     if (result.all.targets.size() > 1) show_totals(result, detail);
 }
 
-void show_totals(const proto::Usage& result, Detail detail) {
-    std::vector<OverviewRow> rows;
-    proto::Waiting waiting;
-    for (const auto& target : result.all.targets) {
-        if (!target.body) continue;
-        const proto::TargetUsage& usage = *target.body;
-        rows.push_back({target.ref, usage.space.disk_bytes, usage.space.reclaimable_disk_bytes, usage.held_back});
-        waiting.add(usage.waiting);
+void show_scan(const proto::Usage& result, const proto::Selection& scanned, Detail detail) {
+    std::string where;
+    for (const std::string& folder : scanned.root) {
+        const std::string brief = shortened(folder);
+        where += ' ' + (brief == "~"              ? brief
+                        : brief.starts_with("~/") ? "~/" + shell_quoted(brief.substr(2))
+                                                  : shell_quoted(brief));
     }
-    show_overview(out(), std::move(rows), "RECLAIMABLE", detail);
-    if (waiting.waiting_count > 0) out().say("  ", "Besides: " + waiting_text(waiting) + '.');
-    show_warnings(out(), result.warnings, "", detail);
+    if (result.all.targets.empty()) {
+        show_warnings(out(), result.warnings, "", detail);
+        return out().say("", "No agent tool has left anything in" + where + '.');
+    }
+    if (detail != Detail::summary) {
+        each_target(result.all, show_target_usage);
+        out().line();
+    }
+    show_totals(result, detail);
+    std::uint64_t only_with_all = 0;
+    for (const auto& target : result.all.targets) only_with_all += target.body ? target.body->needs_all_disk_bytes : 0;
+    out().line();
+    if (scanned.flags.age_by == proto::AgeBy::mtime) where += " --age-by mtime";
+    if (scanned.flags.all) where += " --all";
+    Table table("<<");
+    const std::uint64_t reclaimable = result.total.reclaimable_disk_bytes;
+    if (reclaimable > 0) table.row({"Reclaim " + byte_size(reclaimable) + ':', "awagc-client sweep --scan" + where});
+    if (only_with_all > 0 && !scanned.flags.all)
+        table.row(
+            {"And " + byte_size(only_with_all) + " of old work:", "awagc-client sweep --scan" + where + " --all"});
+    table.row({"Keep it so:", "awagc-client add --follow" + where});
+    table.print(out());
 }
 
 void show_why(const proto::Why& result, Detail detail) {
@@ -100,6 +132,7 @@ void show_why(const proto::Why& result, Detail detail) {
     if (const auto& removal = result.removed) {
         row("removed", fmt::format("{}, by {}{}", local_time(removal->time), inert(removal->by),
                                    removal->sweep_id ? ", in sweep " + inert(*removal->sweep_id) : ""));
+        if (removal->waits_until) row("waits until", local_time(*removal->waits_until));
     } else {
         row("action",
             out().paint(tone_of(item.reason), token(item.action)) + (item.waits ? ", into the undo window" : ""));
@@ -108,11 +141,13 @@ void show_why(const proto::Why& result, Detail detail) {
     for (const auto& [name, value, source] : result.settings) {
         row("setting", fmt::format("{} = {} ({})", inert(name), shortened(value, root), shortened(source, root)));
     }
-    if (result.removed || item.action != Action::remove) {
-        const char* name = result.removed ? "undo" : item.action == Action::blocked ? "what to do" : "would go after";
-        // A line of a remedy may be a command, so its paths stay whole.
-        for (const std::string& line : split(result.remedy, '\n')) row(std::exchange(name, ""), inert(line));
-    }
+    if (result.pinned && item.reason != Reason::pinned) row("pinned", "so it stays whatever the policy says");
+    std::vector<std::string> remedy;
+    if (result.removed || item.action != Action::remove) remedy = split(result.remedy, '\n');
+    const char* remedy_name = result.removed                   ? "undo"
+                              : item.action == Action::blocked ? "what to do"
+                                                               : "would go after";
+    if (remedy.size() == 1) row(remedy_name, inert(remedy.front()));
     if (result.target_blocked) row("note", "the target is blocked, so nothing in it goes for now");
     const auto holders = result.holders.value_or(std::vector<proto::Candidate>());
     for (std::size_t position = 0; position < holders.size() && is_shown(position, detail); ++position) {
@@ -122,6 +157,10 @@ void show_why(const proto::Why& result, Detail detail) {
     }
     table.print(out());
     show_remainder(out(), holders.size(), detail);
+    if (remedy.size() < 2) return;
+    // Its lines are headings and commands, which must stay whole to be copied.
+    out().line();
+    for (const std::string& line : remedy) out().line((line.ends_with(':') ? "  " : "    ") + inert(line));
 }
 
 } // namespace awagc::client

@@ -23,15 +23,6 @@ std::string without_folder(std::string text, std::string_view folder, std::strin
 
 } // namespace
 
-std::string byte_size(std::uint64_t bytes) {
-    constexpr double step = 1024;
-    auto amount = static_cast<double>(bytes);
-    if (amount < step) return fmt::format("{} B", bytes);
-    std::string_view units = "KMGTPE";
-    while ((amount /= step) >= step - 0.05) units.remove_prefix(1);
-    return fmt::format("{:.1f} {}iB", amount, units.front());
-}
-
 std::string number(std::uint64_t count) {
     std::string digits = std::to_string(count);
     for (std::size_t at = digits.size(); at > 3;) digits.insert(at -= 3, 1, ',');

@@ -1,13 +1,12 @@
 #pragma once
 
+#include "base/quantities.hpp"
 #include "client/show/terminal.hpp"
 #include "proto/candidate.hpp"
 
 /// Values as people read them. Every string that comes back is inert.
 namespace awagc::client {
 
-/// "1.5 GiB"
-std::string byte_size(std::uint64_t bytes);
 /// "12,345"
 std::string number(std::uint64_t count);
 /// "1 item", "2 items"

@@ -158,6 +158,7 @@ void show_conclusion(Terminal& to, const Outcome& outcome, std::string_view root
 
 void show_outcomes(Terminal& to, const proto::Outcomes& result, Candidates candidates, Detail detail) {
     const Total total = total_of(result);
+    if (result.all.targets.empty() && !result.added) to.line("No agent tool has left anything there.");
     if (is_several(result.all) && detail == Detail::summary) {
         show_compactly(to, result, total.dry_run);
     } else {

@@ -3,6 +3,7 @@
 #include "client/invocation.hpp"
 #include "client/show/format.hpp"
 #include "proto/explanations.hpp"
+#include "proto/undo.hpp"
 
 /// The daemon's results, for people.
 namespace awagc::client {
@@ -36,6 +37,12 @@ void show_conclusion(Terminal& to, const proto::Outcome& outcome, std::string_vi
 void show_enrolled(Terminal& to, const proto::Outcomes& result);
 void show_withdrawn(const proto::Withdrawn& result);
 
+void show_waiting(Terminal& to, const proto::Undone& result, Detail detail);
+void show_undone(const proto::Undone& result, Detail detail);
+void show_emptied(const proto::Undone& result);
+/// With a verb, says that this was done to each; without, lists them.
+void show_pins(const proto::Pins& result, std::string_view verb);
+
 /// In the layout of `agents cleanup`.
 void show_cleanup(Terminal& to, const proto::Outcomes& result, Candidates candidates, Detail detail);
 void show_cleanup_settings(const proto::Policy& result);
@@ -47,8 +54,7 @@ void show_history(const proto::History& history, Detail detail);
 void show_policy(const proto::Policy& result);
 void show_why(const proto::Why& result, Detail detail);
 void show_usage(const proto::Usage& result, Detail detail);
-/// The overview of a `usage` or a `scan`.
-void show_totals(const proto::Usage& result, Detail detail);
+void show_scan(const proto::Usage& result, const proto::Selection& scanned, Detail detail);
 
 // Parts that several of those share.
 

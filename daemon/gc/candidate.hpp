@@ -28,15 +28,26 @@ struct Label {
     std::optional<Time> time;
 };
 
+/// When a candidate that goes waits in the undo window, in place of being freed.
+enum class Wait : std::uint8_t {
+    if_undoable, ///< In a scheduled sweep, and in one that is asked to be undoable.
+    never,
+    if_possible, ///< In any sweep that can hold anything.
+    or_stay,     ///< The same, and it stays in one that cannot.
+};
+
 /// Small, since a target can have millions; its label is in the plan.
 struct Candidate {
     Kind kind{};
     Reason reason{};
     /// Where a target has several settings for one reason, says which of them applies.
     std::uint8_t row = 0;
-    /// Whether the plan stores its label. If not, `label` is a number from which the target makes one.
-    bool has_label = false;
-    std::uint32_t label = 0;
+    Wait wait = Wait::if_undoable;
+    /// A number from which the target makes its label, unless the plan stores that and `has_label` is set.
+    std::uint32_t label : 30;
+    bool has_label : 1;
+    /// What the plan has made of `wait`.
+    bool waits : 1;
     /// Tells it from the target's other candidates, and from whatever takes its name later.
     std::uint64_t key = 0;
     /// The size of its content, as the tool that made it counts.

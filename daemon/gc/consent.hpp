@@ -1,7 +1,8 @@
 #pragma once
 
-#include "daemon/gc/candidate.hpp"
+#include "daemon/gc/pins.hpp"
 #include "daemon/gc/setting.hpp"
+#include "daemon/gc/undo_batch.hpp"
 
 #include <memory>
 
@@ -27,15 +28,36 @@ private:
     std::shared_ptr<const std::vector<std::uint64_t>> keys_;
 };
 
+/// What a sweep holds for the undo window.
+struct Undo {
+    enum class Scope : std::uint8_t { nothing, what_is_doubtful, everything };
+
+    Scope scope = Scope::nothing;
+    /// For the batches that it makes.
+    BatchHeader header;
+    /// Told of a base before anything is held there, so that it is freed in time whatever becomes of this sweep.
+    std::function<void(const std::string& base)> before_holding = [](const std::string&) {};
+
+    [[nodiscard]] bool holds(Wait wait) const {
+        return wait != Wait::never &&
+               scope >= (wait == Wait::if_undoable ? Scope::everything : Scope::what_is_doubtful);
+    }
+};
+
 /// What a person has said about a target, which stands above its policy.
 struct Consent {
     Confirmation confirmation;
     /// Limits that the target's enrolment does not know. What they would let go stays.
     std::vector<Setting> unseen;
+    std::shared_ptr<Pins> pins = std::make_shared<Pins>(std::vector<std::string>());
+    Undo undo;
 
-    /// Why a candidate that the policy would let go must stay.
+    /// Why a candidate that the policy would let go must stay, pins aside.
     [[nodiscard]] std::optional<Decision> objection_to(const Candidate& candidate) const {
         if (!confirmation.covers(candidate.key)) return Decision{Reason::not_confirmed};
+        if (candidate.wait == Wait::or_stay && !undo.holds(candidate.wait)) {
+            return Decision{Reason::needs_undo};
+        }
         for (const Setting& setting : unseen) {
             if (!setting.decides(candidate.reason, candidate.row)) continue;
             return Decision{Reason::not_confirmed, setting.name + " is new since this target was enrolled",

@@ -44,6 +44,16 @@ void Ledger::failed_to_free(const std::string& trash, const std::string& error) 
     outcome_.failures.push_back({.kind = Kind::trash, .label = {.path = trash}, .error = error});
 }
 
+void Ledger::could_not_hold(Index first, Index end) {
+    for (; first < end; ++first) plan_->free_at_once(first);
+    warn("the disk is too full to record an undo, so what was to wait is freed at once");
+}
+
+void Ledger::warn(const std::string& warning) {
+    const std::scoped_lock lock(mutex_);
+    if (std::ranges::count(plan_->warnings, warning) == 0) plan_->warnings.push_back(warning);
+}
+
 void Ledger::attempt(const std::function<void()>& stage) {
     is_sweep_ = true;
     try {

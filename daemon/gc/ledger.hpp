@@ -23,6 +23,8 @@ struct Outcome {
     /// The plan was clear until the guard was taken.
     bool lock_suppressed = false;
     Duration lease_held{};
+    /// Besides the plan's.
+    std::vector<std::string> warnings;
 
     [[nodiscard]] Exit exit() const;
 };
@@ -42,6 +44,10 @@ public:
     /// Something else removed it first.
     void vanished(Index index);
     void failed_to_free(const std::string& trash, const std::string& error);
+    /// These were to wait, but the disk was too full to record them.
+    void could_not_hold(Index first, Index end);
+    /// Adds a warning, unless the plan has it already.
+    void warn(const std::string& warning);
 
     /// Runs one stage of the sweep. Whatever ends it early is entered here, so what it deleted is still reported.
     void attempt(const std::function<void()>& stage);

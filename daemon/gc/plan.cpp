@@ -12,11 +12,17 @@ Index Plan::add(Candidate candidate, Label label) {
 Index Plan::add(const Candidate& candidate) {
     const auto index = static_cast<Index>(candidates_.size());
     candidates_.push_back(candidate);
-    if (!disposable(candidate.reason)) {
-        note(candidate.reason);
-    } else if (auto objection = consent_->objection_to(candidate)) {
-        overrule(index, std::move(*objection));
+    note(candidate.reason);
+    if (!disposable(candidate.reason)) return index;
+
+    std::optional<Decision> objection;
+    if (consent_->pins->may_cover(candidate.kind)) {
+        label(index, scratch_);
+        objection = consent_->pins->objection_to(candidate.kind, scratch_);
     }
+    if (!objection) objection = consent_->objection_to(candidate);
+    objection ? overrule(index, std::move(*objection))
+              : static_cast<void>(candidates_.back().waits = consent_->undo.holds(candidate.wait));
     return index;
 }
 
@@ -28,6 +34,7 @@ void Plan::note(Reason reason) {
 
 void Plan::overrule(Index index, Decision decision) {
     candidates_[index].reason = decision.reason;
+    if (!disposable(decision.reason)) free_at_once(index);
     note(decision.reason);
     if (is_bulk(candidates_[index].kind) && decision.message.empty()) return;
     const std::scoped_lock lock(overruled_->mutex);

@@ -34,6 +34,7 @@ Outcome sweep(Target& target, const Job& job) {
 
     std::optional<GuardedPlan> decided;
     try {
+        if (was_clear) target.prepare(job, *rehearsal);
         decided.emplace(target.guard(job), job.listener);
     } catch (const os::Halted& halted) {
         if (!rehearsal) throw;
@@ -52,6 +53,34 @@ Outcome sweep(Target& target, const Job& job) {
     Outcome outcome = ledger.close();
     outcome.lock_suppressed = was_clear && outcome.plan->busy();
     return outcome;
+}
+
+void undo(Target& target, Undoing& undoing) {
+    const auto pin_of = [](const WaitingItem& item) {
+        return Pin{item.kind, item.id, item.path, item.description, item.time};
+    };
+    undoing.batch.reopen();
+    // The pins come first, so that a kill leaves no item back in the target without one.
+    std::set<decltype(Pin().identity())> unused;
+    change_pins(undoing.batch.base(), [&](std::vector<Pin>& pins) {
+        for (const WaitingItem& item : undoing.items) unused.insert(pin_of(item).identity());
+        for (const Pin& pin : pins) unused.erase(pin.identity());
+        std::ranges::transform(undoing.items, std::back_inserter(pins), pin_of);
+    });
+    const auto drop_unused_pins = [&] {
+        for (const WaitingItem* item : undoing.returned) unused.erase(pin_of(*item).identity());
+        if (unused.empty()) return;
+        change_pins(undoing.batch.base(), [&](std::vector<Pin>& pins) {
+            std::erase_if(pins, [&](const Pin& pin) { return unused.contains(pin.identity()); });
+        });
+    };
+    try {
+        target.put_back(undoing);
+    } catch (const std::exception&) {
+        drop_unused_pins();
+        throw;
+    }
+    drop_unused_pins();
 }
 
 } // namespace awagc::gc

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "daemon/gc/guard.hpp"
+#include "daemon/gc/undoing.hpp"
 #include "proto/explanations.hpp"
 
 namespace awagc::gc {
@@ -26,6 +27,18 @@ public:
     /// Releases the space of what the guard took out, and of what earlier sweeps left.
     virtual void free_trash(const Job& job, Ledger& ledger) = 0;
 
+    /// The folders in which it keeps pins and what waits. Each candidate's own is the deepest that holds its path,
+    /// or else the first.
+    [[nodiscard]] virtual std::vector<std::string> bases() const { return {}; }
+    /// Puts items back, under whatever guard that needs.
+    virtual void put_back(Undoing& undoing) {
+        for (const WaitingItem& item : undoing.items) undoing.put_back(item, [&] { undoing.batch.move_back(item); });
+    }
+    /// Finishes what moving items in or out of a batch leaves to do, also after a kill. The batch is then closed.
+    virtual void settle(const Job& /*job*/, UndoBatch& /*batch*/) {}
+
+    /// Does ahead of the guard what need not hold it up, going by the rehearsal.
+    virtual void prepare(const Job& /*job*/, const Plan& /*rehearsal*/) {}
     /// Undoes what a killed sweep left half done, where that would block this one.
     virtual void recover() {}
     /// Whether a plan just before the guard is taken shortens the time that it is held.

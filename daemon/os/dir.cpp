@@ -3,6 +3,7 @@
 #include "base/failure.hpp"
 #include "base/text.hpp"
 #include "daemon/os/platform.hpp"
+#include "daemon/os/random.hpp"
 
 #include <array>
 #include <cerrno>
@@ -10,6 +11,7 @@
 #include <cstdio>
 #include <dirent.h>
 #include <fcntl.h>
+#include <sys/file.h>
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -28,6 +30,14 @@ FileType type_of_entry(unsigned char type) {
     case DT_UNKNOWN: return FileType::unknown;
     default: return FileType::other;
     }
+}
+
+void write_durably(const Dir& folder, const std::string& name, int flags, std::string_view content) {
+    const Fd file(::openat(folder.fd(), name.c_str(), flags | O_WRONLY | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC,
+                           S_IRUSR | S_IWUSR));
+    if (!file) throw SystemFailure(errno, "write to", folder.path_of(name));
+    write_all(file.get(), content, folder.path_of(name));
+    if (const int error = sync_to_disk(file.get())) throw SystemFailure(error, "sync", folder.path_of(name));
 }
 
 } // namespace
@@ -55,6 +65,15 @@ Dir Dir::again() const {
     if (!fd) throw SystemFailure(errno, "open", path_);
     return {std::move(fd), path_};
 }
+
+Dir Dir::renamed(std::string path) const {
+    Fd fd(::fcntl(fd_.get(), F_DUPFD_CLOEXEC, 0));
+    if (!fd) throw SystemFailure(errno, "open", path);
+    return {std::move(fd), std::move(path)};
+}
+
+/// A file system without locks is used without them.
+bool Dir::try_lock() const { return ::flock(fd_.get(), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK; }
 
 std::optional<Dir> Dir::descend(std::string_view relative) const {
     if (relative.empty()) return again();
@@ -141,6 +160,43 @@ Dir Dir::make_child(const std::string& name) const {
     throw SystemFailure(ENOENT, "create", path_of(name));
 }
 
+Dir Dir::make_path(std::string_view relative) const {
+    Dir reached = again();
+    for (const std::string& name : split(relative, '/')) reached = reached.make_child(name);
+    return reached;
+}
+
+void Dir::replace_file(const std::string& name, std::string_view content) const {
+    const std::string draft = '.' + random_token() + ".new";
+    try {
+        write_durably(*this, draft, O_EXCL, content);
+        if (::renameat(fd(), draft.c_str(), fd(), name.c_str()) != 0)
+            throw SystemFailure(errno, "write to", path_of(name));
+    } catch (const Failure&) {
+        ::unlinkat(fd(), draft.c_str(), 0);
+        throw;
+    }
+    sync();
+}
+
+void Dir::append_to_file(const std::string& name, std::string_view content) const {
+    const bool is_new = !stat(name);
+    write_durably(*this, name, O_APPEND, content);
+    if (is_new) sync();
+}
+
+/// Moving a folder rewrites its `..`, which takes write access to it.
+void Dir::move(const std::string& name, const Dir& to, const std::string& new_name) const {
+    const auto found = stat(name);
+    const bool is_locked = found && found->type == FileType::folder && (found->permissions & S_IWUSR) == 0;
+    const auto folder = is_locked ? child(name) : std::nullopt;
+    if (!found || !folder) return rename(name, to, new_name);
+    folder->make_writable(*found);
+    const int error = rename_without_replacing(fd(), name.c_str(), to.fd(), new_name.c_str());
+    ::fchmod(folder->fd(), found->permissions);
+    if (error != 0) throw SystemFailure(error, "move", path_of(name));
+}
+
 void Dir::rename(const std::string& name, const Dir& to, const std::string& new_name) const {
     const int error = rename_without_replacing(fd_.get(), name.c_str(), to.fd(), new_name.c_str());
     if (error != 0) throw SystemFailure(error, "move", path_of(name));
@@ -167,6 +223,13 @@ void Dir::sync() const {
     // EINVAL: the file system has nothing to sync for a folder.
     const int error = sync_to_disk(fd_.get());
     if (error != 0 && error != EINVAL) throw SystemFailure(error, "sync", path_);
+}
+
+Fd lock_folder(const Dir& folder) {
+    Fd own(::openat(folder.fd(), ".", folder_flags));
+    if (!own) throw SystemFailure(errno, "lock", folder.path());
+    ::flock(own.get(), LOCK_EX); // a file system without locks is used without them
+    return own;
 }
 
 } // namespace awagc::os

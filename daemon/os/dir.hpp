@@ -35,6 +35,10 @@ public:
     [[nodiscard]] std::optional<Dir> child(const std::string& name) const;
     /// This folder, opened anew.
     [[nodiscard]] Dir again() const;
+    /// This folder with its lock, under the path that it has been given since.
+    [[nodiscard]] Dir renamed(std::string path) const;
+    /// Takes an exclusive `flock`, which lasts as long as this object. False if another has one.
+    [[nodiscard]] bool try_lock() const;
     /// `child` for each part of a relative path; an empty one opens this folder anew.
     [[nodiscard]] std::optional<Dir> descend(std::string_view relative) const;
     /// The same, but throws `MountInTheWay` rather than leave this folder's mount.
@@ -53,6 +57,13 @@ public:
 
     /// Opens the child, making it first if it is absent.
     [[nodiscard]] Dir make_child(const std::string& name) const;
+    /// `make_child` for each part of a relative path.
+    [[nodiscard]] Dir make_path(std::string_view relative) const;
+    /// Both return once the content is durable. A reader meets the old file or the new one, never a mixture.
+    void replace_file(const std::string& name, std::string_view content) const;
+    void append_to_file(const std::string& name, std::string_view content) const;
+    /// `rename` into another folder, also for a folder that is read-only. Its mode stays as it is.
+    void move(const std::string& name, const Dir& to, const std::string& new_name) const;
     /// Replaces nothing.
     void rename(const std::string& name, const Dir& to, const std::string& new_name) const;
     /// Removing what is already gone succeeds.
@@ -82,6 +93,9 @@ private:
     mutable Device device_;
     mutable bool was_listed_ = false;
 };
+
+/// Waits for an exclusive `flock` on a folder of our own, which lasts until the descriptor is closed.
+Fd lock_folder(const Dir& folder);
 
 /// Keeps one folder open, for work on many entries of which neighbours share their folder.
 class LastFolder {

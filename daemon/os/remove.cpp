@@ -1,5 +1,6 @@
 #include "daemon/os/remove.hpp"
 
+#include "daemon/os/threads.hpp"
 #include "daemon/os/walk.hpp"
 
 namespace awagc::os {
@@ -40,6 +41,20 @@ void remove_tree(const Dir& parent, const DirEntry& entry, const Halt& halt) {
         remover.throw_first_error();
     }
     parent.remove_folder(entry.name);
+}
+
+void remove_tree_together(const Dir& parent, const DirEntry& entry, const Halt& halt) {
+    if (const auto folder = entry.type == FileType::folder ? parent.descend_within(entry.name) : std::nullopt) {
+        const auto entries = folder->list();
+        parallel_for(entries.size(), freeing_threads, [&](std::size_t index, unsigned) {
+            try {
+                halt.check();
+                remove_tree(*folder, entries[index], halt);
+            } catch (const Failure&) { // NOLINT(bugprone-empty-catch): what fails here fails again just below
+            }
+        });
+    }
+    remove_tree(parent, entry, halt);
 }
 
 } // namespace awagc::os

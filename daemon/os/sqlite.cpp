@@ -48,6 +48,12 @@ bool SqlFailure::misfit() const { return (code_ & 0xff) == SQLITE_ERROR; }
 
 bool SqlFailure::damaged() const { return (code_ & 0xff) == SQLITE_CORRUPT || code_ == SQLITE_NOTADB; }
 
+bool SqlFailure::disk_full() const { return code_ == SQLITE_FULL; }
+
+bool SqlFailure::conflict() const { return (code_ & 0xff) == SQLITE_CONSTRAINT; }
+
+std::string sql_name(std::string_view name) { return '"' + replaced(name, {{"\"", "\"\""}}) + '"'; }
+
 Statement::Statement(sqlite3_stmt* raw) : raw_(raw, sqlite3_finalize) {}
 
 bool Statement::step() {
@@ -71,11 +77,50 @@ std::string_view Statement::text(int column) const {
 
 std::int64_t Statement::integer(int column) const { return sqlite3_column_int64(raw_.get(), column); }
 
-void Statement::bind(int position, std::int64_t value) { sqlite3_bind_int64(raw_.get(), position, value); }
+SqlValue Statement::value(int column) const {
+    switch (sqlite3_column_type(raw_.get(), column)) {
+    case SQLITE_INTEGER: return integer(column);
+    case SQLITE_FLOAT: return sqlite3_column_double(raw_.get(), column);
+    case SQLITE_TEXT: return std::string(text(column));
+    case SQLITE_BLOB: {
+        const auto* bytes = static_cast<const std::uint8_t*>(sqlite3_column_blob(raw_.get(), column));
+        return std::vector(bytes, bytes + sqlite3_column_bytes(raw_.get(), column));
+    }
+    default: return {};
+    }
+}
 
-void Statement::bind(int position, std::string_view value) {
-    sqlite3_bind_text64(raw_.get(), position, value.empty() ? "" : value.data(), value.size(), SQLITE_TRANSIENT,
+SqlRow Statement::row(std::size_t count) const {
+    SqlRow values;
+    values.reserve(count);
+    while (values.size() < count) values.push_back(value(static_cast<int>(values.size())));
+    return values;
+}
+
+void Statement::bind(int& position, std::int64_t value) { sqlite3_bind_int64(raw_.get(), ++position, value); }
+
+void Statement::bind(int& position, std::string_view value) {
+    sqlite3_bind_text64(raw_.get(), ++position, value.empty() ? "" : value.data(), value.size(), SQLITE_TRANSIENT,
                         SQLITE_UTF8);
+}
+
+void Statement::bind(int& position, const std::vector<std::uint8_t>& value) {
+    // A null pointer would bind NULL.
+    const void* bytes = value.empty() ? static_cast<const void*>("") : value.data();
+    sqlite3_bind_blob64(raw_.get(), ++position, bytes, value.size(), SQLITE_TRANSIENT);
+}
+
+void Statement::bind(int& position, const SqlRow& values) {
+    const auto bind_one = [&]<class T>(const T& value) {
+        if constexpr (std::is_same_v<T, std::monostate>) {
+            sqlite3_bind_null(raw_.get(), ++position);
+        } else if constexpr (std::is_same_v<T, double>) {
+            sqlite3_bind_double(raw_.get(), ++position, value);
+        } else {
+            bind(position, value);
+        }
+    };
+    for (const SqlValue& value : values) std::visit(bind_one, value);
 }
 
 Database::Database(const std::string& path, Access access, Duration patience) : raw_(nullptr, sqlite3_close_v2) {

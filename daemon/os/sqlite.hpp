@@ -5,6 +5,9 @@
 
 #include <memory>
 #include <set>
+#include <span>
+#include <variant>
+#include <vector>
 
 struct sqlite3;
 struct sqlite3_stmt;
@@ -22,10 +25,20 @@ public:
     [[nodiscard]] bool misfit() const;
     /// The file is no database, or no longer a whole one.
     [[nodiscard]] bool damaged() const;
+    [[nodiscard]] bool disk_full() const;
+    /// A row would break one of the schema's constraints.
+    [[nodiscard]] bool conflict() const;
 
 private:
     int code_;
 };
+
+/// A column's value, of any of SQLite's five types.
+using SqlValue = std::variant<std::monostate, std::int64_t, double, std::string, std::vector<std::uint8_t>>;
+using SqlRow = std::vector<SqlValue>;
+
+/// A table's or a column's name, quoted for a statement.
+std::string sql_name(std::string_view name);
 
 class Statement {
 public:
@@ -34,7 +47,7 @@ public:
     Statement& with(const Values&... values) {
         reset();
         [[maybe_unused]] int position = 0;
-        (bind(++position, values), ...);
+        (bind(position, values), ...);
         return *this;
     }
     /// Moves to the next row. False after the last.
@@ -46,12 +59,18 @@ public:
     /// A null reads as empty, or 0.
     [[nodiscard]] std::string_view text(int column) const;
     [[nodiscard]] std::int64_t integer(int column) const;
+    [[nodiscard]] SqlValue value(int column) const;
+    /// The first `count` columns.
+    [[nodiscard]] SqlRow row(std::size_t count) const;
 
 private:
     friend class Database;
     explicit Statement(sqlite3_stmt* raw);
-    void bind(int position, std::int64_t value);
-    void bind(int position, std::string_view value);
+    // Each moves `position` on to the last parameter that it has bound.
+    void bind(int& position, std::int64_t value);
+    void bind(int& position, std::string_view value);
+    void bind(int& position, const std::vector<std::uint8_t>& value);
+    void bind(int& position, const SqlRow& values);
 
     std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> raw_;
 };

@@ -175,7 +175,8 @@ private:
         if (!setup_.idle_limit) return;
         idle_timer_.expires_after(*setup_.idle_limit);
         idle_timer_.async_wait([this](asio::error_code cancelled) {
-            if (!cancelled && jobs_ == 0 && connections_.empty() && service_.enrolments.empty()) stop();
+            if (cancelled || jobs_ > 0 || !connections_.empty() || !service_.enrolments.empty()) return;
+            service_.waiting.empty() ? stop() : became_quiet();
         });
     }
 

@@ -16,7 +16,7 @@ struct Setup {
     std::vector<Endpoint> endpoints;
     /// A private daemon's one client, with which it ends. Such a daemon has no schedule.
     Fd only_client;
-    /// Ends the daemon after this long with no client and nothing enrolled.
+    /// Ends the daemon after this long with no client, nothing enrolled and nothing in the undo window.
     std::optional<Duration> idle_limit;
     /// Asked before the schedule starts anything. If it throws a `Failure`, the daemon ends with that.
     std::function<void()> keep_lease;

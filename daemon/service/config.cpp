@@ -19,8 +19,19 @@ gc::Sourced<std::optional<std::vector<std::string>>> notify_in(const TomlNode& n
     return {command, gc::Source::file(node.where)};
 }
 
+bool is_off(const TomlNode& node) { return lower(trim(node.text)) == "off"; }
+
+MinFree min_free_in(const TomlNode& node) {
+    if (is_off(node)) return {.percent = 0};
+    const std::string_view text = trim(node.text);
+    const auto percent = text.ends_with('%') ? decimal_number(trim(text.substr(0, text.size() - 1))) : std::nullopt;
+    if (percent && *percent >= 0 && *percent <= 100) return {.percent = *percent};
+    if (const auto bytes = parse_size(text)) return {.percent = 0, .bytes = *bytes};
+    node.reject(R"(min_free must be a share such as "5%", a size such as "10GiB", or "off")");
+}
+
 void read_section(const TomlNode& node, const TargetTypes& types, const std::string& home, Config& config) {
-    std::string known = "schedule, interval, notify";
+    std::string known = "schedule, interval, undo_window, min_free, notify";
     for (const TargetType* type : types) {
         if (type->config_key.empty()) continue;
         known.append(", ").append(type->config_key);
@@ -44,6 +55,16 @@ void salvage_notify(const std::optional<TomlNode>& file, Config& config) {
 
 } // namespace
 
+std::string MinFree::text() const {
+    return bytes > 0 ? byte_size(bytes) : percent > 0 ? fmt::format("{}%", percent) : "off";
+}
+
+Time Config::end_of(const gc::BatchHeader& batch) const {
+    const Time by_window = batch.time + std::min(undo_window.value, Time::max() - std::max(batch.time, Time()));
+    return undo_window.source.is_built_in() || undo_window.value == Duration() ? std::max(batch.until, by_window)
+                                                                               : by_window;
+}
+
 const TomlNode* Config::section_of(const TargetType& type) const {
     const auto found = sections.find(type.token);
     return found == sections.end() ? nullptr : &found->second;
@@ -53,6 +74,9 @@ std::vector<gc::Setting> Config::settings() const {
     const std::string notifier = notify.value ? fmt::format("{}", fmt::join(*notify.value, " ")) : "the desktop";
     return {{"schedule", std::string(token(schedule.value.value_or(Schedule::manual))), schedule.source},
             {"interval", format_duration(interval.value), interval.source},
+            {"undo_window", undo_window.value == Duration() ? "off" : format_duration(undo_window.value),
+             undo_window.source},
+            {"min_free", min_free.value.text(), min_free.source},
             {"notify", notifier.empty() ? "off" : notifier, notify.source}};
 }
 
@@ -65,6 +89,10 @@ Config config_from(const TomlNode& file, const TargetTypes& types, const std::st
             if (!config.schedule.value) node.reject(R"(schedule must be "manual" or "auto")");
         } else if (node.key == "interval") {
             config.interval = {node.duration(), source};
+        } else if (node.key == "undo_window") {
+            config.undo_window = {is_off(node) ? Duration() : node.duration(), source};
+        } else if (node.key == "min_free") {
+            config.min_free = {min_free_in(node), source};
         } else if (node.key == "notify") {
             config.notify = notify_in(node);
         } else {

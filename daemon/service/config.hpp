@@ -5,10 +5,25 @@
 
 namespace awagc::service {
 
+/// How much of a file system is to stay free. With both at zero, it is off.
+struct MinFree {
+    double percent = 5;
+    std::uint64_t bytes = 0;
+
+    [[nodiscard]] bool is_missed(const os::FreeSpace& space) const {
+        return space.available < bytes ||
+               static_cast<double>(space.available) < static_cast<double>(space.total) * percent / 100;
+    }
+    [[nodiscard]] std::string text() const;
+};
+
 /// awagc's own config.
 struct Config {
     gc::Sourced<std::optional<Schedule>> schedule;
     gc::Sourced<Duration> interval{std::chrono::hours(1)};
+    /// Zero if it is off.
+    gc::Sourced<Duration> undo_window{std::chrono::days(7)};
+    gc::Sourced<MinFree> min_free;
     /// The program that tells a person, with its first arguments. Nothing for the desktop's own; empty for none.
     gc::Sourced<std::optional<std::vector<std::string>>> notify;
     /// The target types' sections, by the type's token.
@@ -16,6 +31,8 @@ struct Config {
 
     [[nodiscard]] const os::TomlNode* section_of(const TargetType& type) const;
     [[nodiscard]] std::vector<gc::Setting> settings() const;
+    /// When a batch is freed. A window that the file gives applies to what waits already; the default cuts none short.
+    [[nodiscard]] Time end_of(const gc::BatchHeader& batch) const;
 };
 
 /// Throws an invalid-config `Failure` that names the line.

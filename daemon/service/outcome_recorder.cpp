@@ -1,7 +1,7 @@
 #include "daemon/service/outcome_recorder.hpp"
 
 #include "base/text.hpp"
-#include "daemon/os/random.hpp"
+
 #include "daemon/service/wire.hpp"
 
 #include <spdlog/spdlog.h>
@@ -41,11 +41,11 @@ Blocker blocker_in(const gc::Plan& plan, gc::Review review) {
 
 } // namespace
 
-Sweeper Sweeper::named(std::string name) { return {std::move(name), os::random_token().substr(0, 10)}; }
-
 void update(TargetStatus& status, const gc::Plan& plan, const Account& account, gc::Review review) {
     const Account::Row going = account.total(Action::remove);
     status.planned_at = wall_clock();
+    status.disk_bytes = 0;
+    for (const Account::Row& row : account.reasons) status.disk_bytes += row.disk_bytes - row.disk_bytes_deleted;
     status.reclaimable_count = going.count - going.deleted;
     status.reclaimable_disk_bytes = going.disk_bytes - going.disk_bytes_deleted;
     if (review == gc::Review::by_person && status.blocked && status.blocked->schedule_only) return;

@@ -5,14 +5,6 @@
 
 namespace awagc::service {
 
-/// Who asked for a sweep. One request's sweeps of several targets share the id.
-struct Sweeper {
-    std::string name;
-    std::string sweep_id;
-
-    static Sweeper named(std::string name);
-};
-
 /// What follows a plan or a sweep: the target's status, the history, the log and the event.
 class OutcomeRecorder {
 public:

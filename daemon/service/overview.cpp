@@ -17,6 +17,7 @@ proto::Status Overview::of(const std::vector<TargetId>& targets) const {
                          .schedule = settings->schedule.value.value_or(Schedule::manual),
                          .interval = settings->interval.value,
                          .cache_bytes = cache.bytes(),
+                         .waiting = waiting.sum(waiting.all()),
                          .warnings = database.warnings()};
     for (const Followed& followed : enrolments.followed()) status.following.push_back(followed.folder);
     for (const TargetId& id : targets) status.targets.push_back(monitor.describe(id));

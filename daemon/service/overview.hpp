@@ -13,6 +13,7 @@ struct Overview {
     const EnrolmentTable& enrolments;
     const TargetMonitor& monitor;
     const gc::TargetCache& cache;
+    WaitingTable& waiting;
     Time started_at = wall_clock();
     /// How many of the warnings a client has been given by `started`.
     std::size_t warnings_given = 0;

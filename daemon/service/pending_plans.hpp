@@ -1,7 +1,6 @@
 #pragma once
 
-#include "daemon/gc/plan.hpp"
-#include "daemon/targets/spec.hpp"
+#include "daemon/service/open_target.hpp"
 
 #include <list>
 #include <mutex>
@@ -11,6 +10,8 @@ namespace awagc::service {
 /// What one `plan` showed as going.
 struct PendingPlan {
     std::vector<TargetSpec> targets;
+    /// A sweep of it holds at least what it said would wait.
+    Undoable undoable = Undoable::if_doubtful;
     /// By the target's key.
     std::map<std::string, gc::Confirmation> confirmed;
 };

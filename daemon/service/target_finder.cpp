@@ -210,6 +210,8 @@ std::vector<TargetSpec> TargetFinder::named(const Selection& selection, const Co
                 if (id.type == token && id.name == name) ids.push_back(id);
             }
         }
+        if (ids.empty())
+            throw Failure(Exit::not_found, fmt::format("the {} {} has left nothing here", type.title, name));
         for (TargetId& id : ids) append(found, {spec_of(std::move(id), selection)});
     }
     return found;
@@ -249,18 +251,21 @@ std::vector<TargetSpec> TargetFinder::below(const Selection& selection, const Co
 std::vector<TargetSpec> TargetFinder::choose(const Selection& selection, const Config& config, Search& search) const {
     if (!selection.is_given()) throw Failure(Exit::usage, "name a target with root, cwd, rule, tool or everywhere");
     if (selection.everywhere) return enrolled(selection);
-    std::vector<std::string> paths = selection.root;
-    if (paths.empty() && (selection.scan || !selection.is_explicit()))
-        paths = {selection.cwd.value_or(home_of(selection))};
-
     std::vector<TargetSpec> found;
-    for (const std::string& path : paths) {
-        const std::string folder = existing_folder(path, &path == &paths.front() ? selection.root_id : std::nullopt);
+    for (const std::string& folder : folders_of(selection)) {
         append(found, selection.scan ? below(selection, config, folder, search) : at_folder(selection, config, folder));
     }
     append(found, named(selection, config, search));
-    if (found.empty()) found_none(selection, fmt::format("below {}", fmt::join(paths, " or ")));
     return found;
+}
+
+std::vector<std::string> TargetFinder::folders_of(const Selection& selection) const {
+    std::vector<std::string> folders = selection.root;
+    if (folders.empty() && (selection.scan || !selection.is_explicit()))
+        folders = {selection.cwd.value_or(home_of(selection))};
+    for (std::string& path : folders)
+        path = existing_folder(path, &path == &folders.front() ? selection.root_id : std::nullopt);
+    return folders;
 }
 
 void TargetFinder::found_none(const Selection& selection, const std::string& where) const {

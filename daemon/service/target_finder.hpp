@@ -15,7 +15,7 @@ public:
     /// The selection with only the variables that some type reads. Throws a usage `Failure` if it makes no sense.
     [[nodiscard]] proto::Selection checked(proto::Selection selection) const;
 
-    /// For a selection that is `checked`. Finding none is a not-found `Failure`.
+    /// For a selection that is `checked`. Finding none is a not-found `Failure`, except in a scan.
     [[nodiscard]] std::vector<TargetSpec> choose(const proto::Selection& selection, const Config& config,
                                                  Search& search) const;
     /// The nearest project's target of each type, from `path` upwards.
@@ -30,6 +30,10 @@ public:
     /// How a request with this selection collects a target.
     [[nodiscard]] TargetSpec spec_of(TargetId id, const proto::Selection& selection) const;
 
+    /// The folders that a selection starts from, without symlinks.
+    [[nodiscard]] std::vector<std::string> folders_of(const proto::Selection& selection) const;
+    [[noreturn]] void found_none(const proto::Selection& selection, const std::string& where) const;
+
 private:
     [[nodiscard]] bool admits(const proto::Selection& selection, const TargetType& type) const;
     [[nodiscard]] User user_of(const proto::Selection& selection, const Config& config, const TargetType& type) const;
@@ -40,7 +44,6 @@ private:
                                                 Search& search) const;
     [[nodiscard]] std::vector<TargetSpec> at_folder(const proto::Selection& selection, const Config& config,
                                                     const std::string& folder) const;
-    [[noreturn]] void found_none(const proto::Selection& selection, const std::string& where) const;
 
     const Locations& at_;
     const TargetTypes& types_;

@@ -34,6 +34,7 @@ proto::TargetStatus TargetMonitor::describe(const TargetId& id) const {
                               .next_run_at = timetable_.due_at(id.key(), Instant::now()),
                               .reclaimable_count = status.reclaimable_count,
                               .reclaimable_disk_bytes = status.reclaimable_disk_bytes,
+                              .waiting = waiting_.sum(waiting_.of(id)),
                               .planned_at = status.planned_at,
                               .swept_at = status.swept_at,
                               .visited_at = status.visited_at};

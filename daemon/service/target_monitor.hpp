@@ -3,6 +3,7 @@
 #include "daemon/service/config.hpp"
 #include "daemon/service/schedule/timetable.hpp"
 #include "daemon/service/state/enrolment_table.hpp"
+#include "daemon/service/state/waiting_table.hpp"
 #include "proto/status.hpp"
 
 namespace awagc::service {
@@ -12,8 +13,8 @@ namespace awagc::service {
 class TargetMonitor {
 public:
     TargetMonitor(const TargetTypes& types, const ConfigFile& config, EnrolmentTable& enrolments,
-                  const Timetable& timetable)
-        : types_(types), config_(config), enrolments_(enrolments), timetable_(timetable) {}
+                  const Timetable& timetable, const WaitingTable& waiting)
+        : types_(types), config_(config), enrolments_(enrolments), timetable_(timetable), waiting_(waiting) {}
 
     /// A target as `status` and events show it.
     [[nodiscard]] proto::TargetStatus describe(const TargetId& id) const;
@@ -44,6 +45,7 @@ private:
     const ConfigFile& config_;
     EnrolmentTable& enrolments_;
     const Timetable& timetable_;
+    const WaitingTable& waiting_;
     std::mutex told_mutex_;
     std::optional<std::string> told_of_config_;
 };

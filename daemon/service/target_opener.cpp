@@ -1,6 +1,5 @@
 #include "daemon/service/target_opener.hpp"
 
-#include "daemon/gc/sweep.hpp"
 #include "daemon/os/deadline.hpp"
 #include "daemon/os/dir.hpp"
 
@@ -25,21 +24,6 @@ std::vector<std::optional<Failure>> silent_among(const std::vector<TargetSpec>& 
 
 } // namespace
 
-gc::Consent OpenTarget::consent(gc::Confirmation confirmation, gc::Review review) const {
-    gc::Consent given{std::move(confirmation)};
-    if (enrolment && review == gc::Review::none) given.unseen = enrolment->unseen_among(target.settings());
-    return given;
-}
-
-gc::Outcome OpenTarget::collect(const gc::Job& job, Mode mode) const {
-    if (const auto tightened = enrolment ? enrolment->tightened_by(target.settings(), job.review) : std::nullopt) {
-        gc::Plan plan = gc::look(target, job);
-        plan.block(Kind::policy, Reason::policy_tightened, {.path = spec.id.root, .message = *tightened});
-        return gc::report(std::move(plan), job);
-    }
-    return mode == Mode::sweep ? gc::sweep(target, job) : gc::dry_run(target, job);
-}
-
 std::unique_ptr<Round> TargetOpener::round_of(std::vector<TargetSpec> members) const {
     return std::make_unique<Round>(std::move(members), [this] { return enrolments_.specs(); });
 }
@@ -58,7 +42,7 @@ void TargetOpener::with_target(const TargetSpec& spec, const Config& config, Rou
         throw Failure(Exit::not_found, spec.id.root + " now leads to " + real + "; `remove` it, and `add` that");
     }
     const auto target = type->open({spec, {at_, config.section_of(*type), spec.options.environment}, cache_, round});
-    act({spec, config, enrolments_.find(spec.id), *target, lock.halt()});
+    act({spec, config, enrolments_.find(spec.id), *target, lock.halt(), waiting_});
 }
 
 std::vector<std::optional<Failure>>

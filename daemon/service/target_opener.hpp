@@ -1,32 +1,18 @@
 #pragma once
 
 #include "daemon/service/config.hpp"
+#include "daemon/service/open_target.hpp"
 #include "daemon/service/state/enrolment_table.hpp"
 #include "daemon/service/target_locks.hpp"
 
 namespace awagc::service {
 
-/// A target whose lock is held, for one job.
-struct OpenTarget {
-    const TargetSpec& spec;
-    const Config& config;
-    /// Null if it is not enrolled.
-    std::shared_ptr<const Enrolment> enrolment;
-    gc::Target& target;
-    const os::Halt& halt;
-
-    /// What stands above the target's policy in a job with this confirmation.
-    [[nodiscard]] gc::Consent consent(gc::Confirmation confirmation, gc::Review review) const;
-    /// Plans or sweeps. A policy that keeps less than the enrolled one blocks the target.
-    [[nodiscard]] gc::Outcome collect(const gc::Job& job, Mode mode) const;
-};
-
 /// Opens targets, each under its lock. Thread-safe.
 class TargetOpener {
 public:
     TargetOpener(const Locations& at, const TargetTypes& types, const EnrolmentTable& enrolments, TargetLocks& locks,
-                 gc::TargetCache& cache)
-        : at_(at), types_(types), enrolments_(enrolments), locks_(locks), cache_(cache) {}
+                 gc::TargetCache& cache, WaitingTable& waiting)
+        : at_(at), types_(types), enrolments_(enrolments), locks_(locks), cache_(cache), waiting_(waiting) {}
 
     [[nodiscard]] std::unique_ptr<Round> round_of(std::vector<TargetSpec> members) const;
 
@@ -62,6 +48,7 @@ private:
     const EnrolmentTable& enrolments_;
     TargetLocks& locks_;
     gc::TargetCache& cache_;
+    WaitingTable& waiting_;
 };
 
 } // namespace awagc::service

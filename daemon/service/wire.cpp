@@ -1,5 +1,7 @@
 #include "daemon/service/wire.hpp"
 
+#include "base/paths.hpp"
+
 namespace awagc::service {
 namespace {
 
@@ -59,6 +61,17 @@ std::vector<proto::Setting> to_wire(const std::vector<gc::Setting>& settings) {
     return list;
 }
 
+proto::Item to_wire(const gc::WaitingItem& item, const std::string& base) {
+    return {item.kind,        item.id,   item.path ? std::optional(join(base, *item.path)) : std::nullopt,
+            item.description, item.time, item.reason,
+            item.disk_bytes};
+}
+
+proto::Item to_wire(const gc::Pin& pin, const std::string& base) {
+    return {pin.kind, pin.id, pin.path ? std::optional(join(base, *pin.path)) : std::nullopt, pin.description,
+            pin.time};
+}
+
 void to_wire(const gc::Plan& plan, gc::Index index, gc::Label& scratch, proto::Candidate& candidate) {
     const gc::Candidate& ours = plan[index];
     plan.label(index, scratch);
@@ -70,6 +83,7 @@ void to_wire(const gc::Plan& plan, gc::Index index, gc::Label& scratch, proto::C
     candidate.message = scratch.message.empty() ? about(ours.reason).explanation : scratch.message;
     assign(candidate.description, scratch.description);
     candidate.time = scratch.time;
+    candidate.waits = ours.waits;
     candidate.bytes = ours.bytes;
     candidate.disk_bytes = ours.disk_bytes;
 }

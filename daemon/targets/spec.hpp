@@ -36,6 +36,8 @@ struct Options {
     Environment enrolled_environment;
     /// Counts as the tool that `gc` replaces does.
     bool compatible = false;
+    /// Nothing will be planned, so it need not be in the config any more.
+    bool is_for_undo = false;
 
     /// The age below which nothing goes, with its source. For targets whose limits `--older-than` only lengthens.
     [[nodiscard]] std::optional<gc::Sourced<Duration>> least_age() const {

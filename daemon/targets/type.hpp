@@ -61,9 +61,14 @@ struct TargetType {
     /// stands for the target that is meant when only the type is asked for.
     std::vector<TargetId> (*of_user)(const User& user, const std::optional<std::string>& name) = nullptr;
 
+    /// Whether one that appears in a followed folder is enrolled unasked.
+    bool is_followed = true;
+
     std::vector<Variable> variables;
     /// The members of `proto::Flags` that it takes.
     std::vector<std::string_view> flags;
+    /// The kinds that go only with the flag `all`.
+    std::vector<Kind> kinds_under_all;
     /// The top-level key of its section in awagc's config, if it has one.
     std::string_view config_key;
     /// Throws an invalid-config `Failure`. It must not wait for a disk.

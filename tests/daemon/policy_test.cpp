@@ -1,8 +1,8 @@
 #include "base/text.hpp"
 #include "daemon/targets/awa/policy.hpp"
 #include "daemon/targets/cleveragents/policy.hpp"
-#include "daemon/targets/rules/glob.hpp"
 #include "daemon/targets/rules/policy.hpp"
+#include "daemon/targets/tree/glob.hpp"
 
 #include <doctest/doctest.h>
 
@@ -44,23 +44,33 @@ TEST_CASE("awa: git and the filters rank differently for each kind") {
     CHECK(awa::judge_temp(policy, {today}, today - 23h) == temp_fresh);
     CHECK(awa::judge_temp(policy, {today}, old) == git_unavailable);
     CHECK(awa::judge_temp({}, {today}, today - 25h) == temp_stale);
-    CHECK(awa::judge_blob(policy, awa::Reach::unreferenced) == blob_unreachable);
-    CHECK(awa::judge_blob({.only = {{Kind::run}}}, awa::Reach::unreferenced) == subsystem_filtered);
-    CHECK(awa::judge_blob({.only = {{Kind::run}}}, awa::Reach::referenced) == blob_referenced);
+    CHECK(awa::judge_blob(policy, {today}, awa::Reach::unreferenced, today) == blob_unreachable);
+    CHECK(awa::judge_blob({.only = {{Kind::run}}}, {today}, awa::Reach::unreferenced, old) == subsystem_filtered);
+    CHECK(awa::judge_blob({.only = {{Kind::run}}}, {today}, awa::Reach::referenced, old) == blob_referenced);
 }
 
-TEST_CASE("sandboxes: the schedule waits five times the limit for one that is unclaimed") {
-    using cleveragents::Claim;
-    const auto judge = [](Duration age, Claim claim) {
-        return cleveragents::judge_sandbox(age, day, claim, gc::Review::none).reason;
+TEST_CASE("awa: the schedule leaves an unreferenced blob for a day") {
+    const awa::Moment scheduled{.now = today, .review = gc::Review::none};
+    CHECK(awa::judge_blob({}, scheduled, awa::Reach::unreferenced, today - 23h) == arrived_recently);
+    CHECK(awa::judge_blob({}, scheduled, awa::Reach::unreferenced, today - 25h) == blob_unreachable);
+}
+
+TEST_CASE("sandboxes: the schedule waits five times the limit for one that is doubtful") {
+    using cleveragents::PlanState;
+    const auto judge = [](Duration age, const cleveragents::SandboxFacts& facts) {
+        return cleveragents::judge_sandbox(age, day, facts, gc::Review::none).reason;
     };
-    CHECK(judge(day, Claim::finished) == sandbox_too_recent);
-    CHECK(judge(2 * day, Claim::finished) == sandbox_stale);
-    CHECK(judge(9 * day, Claim::unfinished) == sandbox_plan_active);
-    CHECK(judge(9 * day, Claim::unknown) == sandbox_plan_unknown);
-    CHECK(judge(5 * day, Claim::none) == sandbox_too_recent);
-    CHECK(judge(6 * day, Claim::none) == sandbox_stale);
-    CHECK(cleveragents::judge_sandbox(2 * day, day, Claim::none, gc::Review::by_person).reason == sandbox_stale);
+    CHECK(judge(day, {PlanState::finished}) == sandbox_too_recent);
+    CHECK(judge(2 * day, {PlanState::finished}) == sandbox_stale);
+    CHECK(judge(2 * day, {.plan = PlanState::finished, .is_manual = true}) == sandbox_manual);
+    CHECK(judge(9 * day, {PlanState::unfinished}) == sandbox_plan_active);
+    CHECK(judge(99 * day, {.gap = "unreadable"}) == sandbox_plan_unknown);
+    CHECK(judge(89 * day, {.missing_project = "gone"}) == sandbox_plan_unknown);
+    CHECK(judge(91 * day, {.missing_project = "gone"}) == sandbox_stale);
+    CHECK(judge(5 * day, {.doubt = "no owner"}) == sandbox_too_recent);
+    CHECK(judge(6 * day, {.doubt = "no owner"}) == sandbox_stale);
+    CHECK(cleveragents::judge_sandbox(2 * day, day, {.doubt = "no owner"}, gc::Review::by_person).reason ==
+          sandbox_stale);
 }
 
 TEST_CASE("names order with their digits as numbers") {
@@ -72,14 +82,16 @@ TEST_CASE("names order with their digits as numbers") {
 
 TEST_CASE("rules: keep_last and min_age outrank both limits") {
     const rules::Rule rule{.older_than = 7 * day, .keep_last = 1, .max_size = 10};
-    const std::vector<rules::EntryFacts> entries{{1min, 20}, {2min, 20}, {day, 1}, {8 * day, 1}};
-    CHECK(rules::judge_entries(rule, entries) ==
-          std::vector{entry_within_keep_last, entry_too_recent, entry_over_budget, entry_expired});
+    CHECK(rules::judge_entry(rule, {0, 9 * day, 20}) == entry_within_keep_last);
+    CHECK(rules::judge_entry(rule, {std::nullopt, 9 * day, 20}) == entry_expired);
+    CHECK(rules::judge_entry(rule, {1, 2min, 40}) == entry_too_recent);
+    CHECK(rules::judge_entry(rule, {2, day, 41}) == entry_over_budget);
+    CHECK(rules::judge_entry(rule, {2, day, 10}) == entry_too_recent);
 }
 
 TEST_CASE("globs match as a shell's do") {
     const auto matches = [](const char* pattern, const char* path) {
-        const rules::Glob glob(pattern);
+        const tree::Glob glob(pattern);
         auto state = glob.start();
         for (const std::string& name : split(path, '/')) state = glob.after(state, name);
         return glob.matches(state);

@@ -4,7 +4,7 @@ import re
 
 import pytest
 from support.agents import Agents
-from support.scratch import DAY, HOUR, backdate, listing, write
+from support.scratch import DAY, HOUR, backdate, children, listing, write
 
 
 @pytest.fixture
@@ -36,7 +36,7 @@ def test_scan(user, example, command):
     before = listing(user.project) | listing(user.temp)
     output = user.run("cleanup", *command.split()).stdout
     assert table(output) == SCANNED
-    assert f"[sandbox] {user.temp}/ca-sandbox-plan123-abcd (3 days old; unclaimed" in output
+    assert f"[sandbox] {user.temp}/ca-sandbox-plan123-abcd (3 days old; doubtful: no database knows its plan" in output
     assert "plan456/checkpoint_003.json (excess)" in output
     assert "ca-sandbox-running-x (sandbox-plan-active" in output
     assert listing(user.project) | listing(user.temp) == before
@@ -45,7 +45,7 @@ def test_scan(user, example, command):
 def test_purge(user, example):
     output = user.run("cleanup", "purge", "--yes").stdout
     assert table(output) == SCANNED[:3] + [("Logs", 0, 0, 0), ("Backups", 0, 0, 0)]
-    assert sorted(path.name for path in user.temp.iterdir()) == ["ca-sandbox-running-x", "ca-sandbox-young-x"]
+    assert sorted(path.name for path in children(user.temp)) == ["ca-sandbox-running-x", "ca-sandbox-young-x"]
     assert "ca-sandbox-running-x: sandbox-plan-active" in (user.state / "awagcd.log").read_text()
     assert [row[2] for row in table(user.run("cleanup", "purge", "--all", answer="y\n").stdout)[5:]] == [0, 0, 0, 3, 2]
 
@@ -139,7 +139,7 @@ def test_a_request_without_an_environment_sweeps_by_the_recorded_one_or_not_at_a
     daemon = user.connect()
     assert daemon.call("sweep", root=user.project, all=True, yes=True)["targets"][0]["warnings"] and log.exists()
     user.run("add")
-    daemon.call("sweep", root=user.project, all=True, yes=True)
+    daemon.call("sweep", root=user.project, all=True, age_by="mtime", yes=True)
     assert not log.exists()
 
 

@@ -45,8 +45,8 @@ def test_adding_again_keeps_a_flag_only_if_it_protects(user, store):
 
 def test_one_projects_schedule_honours_anothers_sandbox_limit(user, agents, events):
     other = Agents(user.home / "other", user.temp)
-    other.plan("theirs", "errored")
-    agents.plan("ours", "errored")
+    other.plan("theirs", "applied")
+    agents.plan("ours", "applied")
     user.run("add", other.root, env={"CLEVERAGENTS_CLEANUP_SANDBOX_MAX_AGE_HOURS": "never"})
     theirs, ours = agents.sandbox("theirs-1", 3 * DAY), agents.sandbox("ours-1", 3 * DAY)
     user.run("add")

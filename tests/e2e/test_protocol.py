@@ -48,6 +48,6 @@ def test_the_docs_name_every_command_and_flag(user, source):
     page = (source / "docs/commands.md").read_text()
     commands = re.findall(r"^  ([a-z]+)  ", user.run("--help").stdout, re.M)
     flags = {flag for command in commands for flag in re.findall(r"--[a-z-]+", user.run(command, "--help").stdout)}
-    assert len(commands) == 15
+    assert len(commands) == 20
     assert [name for name in (*commands, *flags) if not re.search(rf"[` \[]{name}\b", page)] == []
     assert user.run("--version").stdout.startswith("awagc-client 0.")

@@ -18,9 +18,9 @@ def sweep(user, *flags):
 
 
 def test_the_limits_apply_in_order(user):
-    cache = rule(user, "job-*", older_than="7d", keep_last=1, max_size="3KiB")
+    cache = rule(user, "job-*", older_than="7d", keep_last=1, max_size="350KiB")
     for name, age in dict(a=60, b=120, c=2 * HOUR, d=3 * HOUR, e=8 * DAY).items():
-        backdate(write(cache / f"job-{name}/data", "x" * 1000).parent, age)
+        backdate(write(cache / f"job-{name}/data", os.urandom(100 << 10)).parent, age)
     write(cache / "other", age=90 * DAY)
     assert sweep(user) == {"job-a": "entry-within-keep-last", "job-b": "entry-too-recent", "job-c": "entry-too-recent",
                            "job-d": "entry-over-budget", "job-e": "entry-expired"}

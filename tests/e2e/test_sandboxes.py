@@ -3,11 +3,11 @@
 import fcntl
 import os
 import shutil
-import subprocess
+
 
 import pytest
 from support.agents import Agents
-from support.scratch import DAY, NOBODY, backdate, listing, write
+from support.scratch import DAY, NOBODY, backdate, children, listing, write
 from support.store import Store
 
 OLD = 30 * DAY
@@ -18,12 +18,7 @@ def purge(user, **options):
 
 
 def worktree(user, repository, suffix):
-    if not (repository / ".git").exists():
-        user.git("init", repository)
-        user.git("commit", "--allow-empty", "-m", "start", cwd=repository)
-    sandbox = user.temp / f"ca-sandbox-{suffix}"
-    user.git("worktree", "add", "-b", suffix, sandbox, cwd=repository)
-    return backdate(sandbox, OLD)
+    return user.worktree(repository, user.temp / f"ca-sandbox-{suffix}", OLD, branch=suffix)
 
 
 def test_the_newest_thing_inside_gives_the_age(user, agents):
@@ -31,7 +26,7 @@ def test_the_newest_thing_inside_gives_the_age(user, agents):
     other = backdate(write(user.temp / "unrelated/file").parent, OLD)
     os.utime(edited / "src/deep/main.py")
     assert purge(user) == {edited.name: "sandbox-too-recent", idle.name: "sandbox-stale"}
-    assert set(user.temp.iterdir()) == {edited, other}
+    assert children(user.temp) == {edited, other}
 
 
 @pytest.mark.parametrize("state, stays", [("queued", True), ("processing", True), ("complete", True), ("new", True),
@@ -57,7 +52,9 @@ def test_the_home_enrolled_and_repository_databases_are_asked(user, agents):
     user.run("add", user.home / "enrolled")
     sandboxes = [agents.sandbox("home-1", OLD), agents.sandbox("enrolled-1", OLD),
                  worktree(user, user.home / "repository", "repository-1")]
-    assert purge(user) == {sandbox.name: "sandbox-plan-active" for sandbox in sandboxes}
+    assert purge(user) == {sandbox.name: "other-project" for sandbox in sandboxes}
+    for root, sandbox in zip(("", "enrolled", "repository"), sandboxes):
+        assert purge(user, cwd=user.home / root)[sandbox.name] == "sandbox-plan-active"
 
 
 def test_an_unreadable_database_keeps_all_that_no_other_shows_finished(user, agents):
@@ -67,11 +64,15 @@ def test_an_unreadable_database_keeps_all_that_no_other_shows_finished(user, age
     assert purge(user) == {done.name: "sandbox-stale", unknown.name: "sandbox-plan-unknown"}
 
 
-def test_an_enrolled_project_that_has_vanished_may_have_plans(user, agents):
-    user.run("add", Agents(user.home / "usb", user.temp).root)
-    shutil.rmtree(user.home / "usb")
+@pytest.mark.parametrize("flags", [[], ["--keep-last", "20"]])
+@pytest.mark.parametrize("gone, reason", [("disk", "sandbox-plan-unknown"), ("disk/app", "sandbox-stale")])
+def test_an_enrolled_project_may_have_plans_if_it_is_out_of_reach_but_not_if_deleted(user, agents, flags, gone, reason):
+    write(user.home / "disk/neighbour")
+    user.run("add", *flags, Store(Agents(user.home / "disk/app", user.temp).root).root)
+    shutil.rmtree(user.home / gone)
+    (user.home / "disk").mkdir(exist_ok=True)  # a mount point is left empty
     sandbox = agents.sandbox("p-1", OLD)
-    assert purge(user) == {sandbox.name: "sandbox-plan-unknown"}
+    assert purge(user) == {sandbox.name: reason}
 
 
 def test_a_process_inside_or_an_open_file_keeps_it(user, agents):
@@ -91,13 +92,11 @@ def test_removal_drops_one_registration_and_no_branch(user, agents):
     user.git("checkout", "gone-1")
 
 
-def test_a_forged_git_file_drops_no_other_registration(user, agents):
+def test_a_copy_of_a_worktree_takes_no_registration_with_it(user, agents):
     live = worktree(user, user.project, "live-1")
-    forged = agents.sandbox("forged-1", OLD)
-    shutil.copy2(live / ".git", forged)
-    backdate(forged, OLD)
+    copy = backdate(shutil.copytree(live, user.temp / "ca-sandbox-copy-1"), OLD)
     os.utime(live)
-    assert purge(user)[forged.name] == "sandbox-stale"
+    assert purge(user)[copy.name] == "sandbox-stale"
     assert user.git("status", cwd=live)
 
 
@@ -118,7 +117,7 @@ def test_read_only_folders_go_and_unreadable_ones_stay(user, agents):
         folder.chmod(0o555)
     (unreadable / "src").chmod(0)
     assert purge(user) == {read_only.name: "sandbox-stale", unreadable.name: "unreadable"}
-    assert list(user.temp.iterdir()) == [unreadable]
+    assert children(user.temp) == {unreadable}
 
 
 @pytest.mark.as_root
@@ -135,20 +134,9 @@ def test_a_bind_mount_inside_keeps_it(user, agents, mount):
     assert purge(user) == {sandbox.name: "mount-point"} and listing(outside) == {"file"}
 
 
-def test_sweeps_of_one_temp_directory_take_turns(user, agents):
+def test_a_lock_on_the_temp_folder_holds_nothing_up(user, agents):
     sandbox = agents.sandbox("p-1", OLD)
-    turn = os.open(user.temp, os.O_RDONLY)
-    fcntl.flock(turn, fcntl.LOCK_EX)
-    client = user.start(user.programs / "awagc-client", "cleanup", "purge", "-y", stdout=subprocess.DEVNULL)
-    with pytest.raises(subprocess.TimeoutExpired):
-        client.wait(1)
-    assert sandbox.exists()
-    os.close(turn)
-    assert client.wait() == 0 and not sandbox.exists()
-
-
-def test_a_vanished_project_enrolled_for_its_awa_store_alone_may_have_plans(user, agents):
-    user.run("add", "--keep-last", "20", Store(Agents(user.home / "usb", user.temp).root).root)
-    (user.home / "usb").rename(user.home / "away")
-    sandbox = agents.sandbox("p-1", OLD)
-    assert purge(user) == {sandbox.name: "sandbox-plan-unknown"}
+    lock = os.open(user.temp, os.O_RDONLY)
+    user.cleanup.callback(os.close, lock)
+    fcntl.flock(lock, fcntl.LOCK_EX)
+    assert purge(user) == {sandbox.name: "sandbox-stale"} and not sandbox.exists()

@@ -5,7 +5,7 @@ import signal
 import subprocess
 
 import pytest
-from support.scratch import DAY, wait_until, write
+from support.scratch import DAY, children, wait_until, write
 from support.store import Store
 
 
@@ -65,15 +65,15 @@ def test_recorded_flags_apply_and_a_run_with_nothing_to_do_takes_no_lease(user, 
     assert not (store.path / "locks/gc.lock").exists()
 
 
-def test_the_schedule_is_warier(user, agents, events):
-    write(user.config, user.config.read_text() + '[[rule]]\nname = "r"\nroot = "~/c"\nmatch = "*"\nolder_than = "1d"')
-    copied = [agents.backup("copied", 90 * DAY), write(user.home / "c/copied", age=90 * DAY)]
-    unclaimed, abandoned = agents.sandbox("a-1", 9 * DAY), agents.sandbox("b-1", 11 * DAY)
-    user.run("add", "--rule", "r")
-    user.run("add", "--all")
+def test_the_schedule_waits_five_times_the_limit_for_a_doubtful_sandbox(user, agents, events):
+    agents.plan("resumable", "errored")
+    agents.plan("done", "applied")
+    staying = [agents.sandbox("ownerless-1", 9 * DAY), agents.sandbox("resumable-1", 9 * DAY)]
+    agents.sandbox("abandoned-1", 11 * DAY)
+    agents.sandbox("done-1", 3 * DAY)
+    assert "the schedule waits five times the limit" in user.run("add", "-v").stdout
     events.event("swept")
-    events.event("planned", lambda event: event["target"]["type"] == "rule")
-    assert all(path.exists() for path in copied) and unclaimed.exists() and not abandoned.exists()
+    assert children(user.temp) == set(staying)
 
 
 def test_the_schedule_honours_a_young_lock_and_tries_again(user, store, events):

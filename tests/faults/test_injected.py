@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 from support.agents import Agents
-from support.scratch import DAY, HOUR, backdate, listing, write
+from support.scratch import DAY, HOUR, backdate, children, listing, write
 from support.store import Store
 
 
@@ -49,8 +49,9 @@ class AgentsWorld(TreeWorld):
         for name in ("tree-1", "locked-1"):
             user.git("worktree", "add", "-b", name, user.temp / f"ca-sandbox-{name}")
         user.git("worktree", "lock", user.temp / "ca-sandbox-locked-1")
-        for name in ("tree-1", "locked-1", "live-1", "edited-1", "done-1"):
+        for name in ("live-1", "edited-1", "done-1"):
             agents.sandbox(name, 9 * DAY)
+        backdate(user.temp, 9 * DAY)
         write(user.temp / "ca-sandbox-edited-1/src/deep/main.py")
         (user.temp / "ca-sandbox-done-1/src").chmod(0o555)
         agents.checkpoints("p", 5)
@@ -77,7 +78,7 @@ class RuleWorld(TreeWorld):
 
     def __init__(self, user):
         write(user.config, '[[rule]]\nname = "r"\nroot = "~/cache"\nmatch = "*"\nolder_than = "7d"\nkeep_last = 1\n'
-                           'max_size = "3KiB"')
+                           'max_size = "50KiB"')
         for number, age in enumerate((2 * HOUR, DAY, 2 * DAY, 3 * DAY, 9 * DAY)):
             write(user.home / f"cache/{number}/a/b", "x" * 500)
             backdate(write(user.home / f"cache/{number}/c", "x" * 500).parent, age)
@@ -138,23 +139,25 @@ def test_nothing_is_deleted_on_the_strength_of_a_failed_read(user, faults, soak,
         tally("reads failed")
 
 
-@pytest.mark.parametrize("at", range(1, 6))
+@pytest.mark.parametrize("at", range(1, 5))
 def test_a_folder_swapped_for_a_symlink_leads_nowhere(user, agents, faults, at):
     sandbox = agents.sandbox("p-1", 9 * DAY)
     outside = user.home / "outside"
     shutil.copytree(sandbox / "src", outside)
-    swap = f"cd {user.temp}/.awagc-trash-* 2>&- || cd {sandbox}; mv src moved 2>&-; ln -s {outside} src"
+    swapped = user.top / "swapped"
+    swap = f"cd {user.temp}/.awagc-trash-* 2>&- || cd {sandbox}; mv src moved && ln -s {outside} src && touch {swapped}"
     user.run("sweep", "--yes", "--ephemeral", env=faults.env("mutating", at, swap, user.temp), code=None)
-    assert len(faults.calls()) >= at and listing(outside) == {"deep", "deep/main.py"}
+    assert swapped.exists() and listing(outside) == {"deep", "deep/main.py"}
 
 
 @pytest.mark.as_root
 def test_a_mount_that_appears_during_removal_is_not_entered(user, agents, faults, mount):
+    agents.plan("p", "applied")
     agents.sandbox("p-1", 9 * DAY)
     outside = write(user.home / "outside/file").parent
     user.run("start", env=faults.pause(1, user.temp))
     daemon = user.connect()
-    request = daemon.send("sweep", root=user.project, env=user.env, yes=True)
+    request = daemon.send("sweep", root=user.project, env=user.env, age_by="mtime", yes=True)
     faults.wait_for_pause()
     mount("--bind", outside, user.temp / "ca-sandbox-p-1/src")
     faults.resume()
@@ -164,21 +167,22 @@ def test_a_mount_that_appears_during_removal_is_not_entered(user, agents, faults
 
 
 def test_the_last_look_spares_what_came_into_use_during_the_sweep(user, agents, faults):
-    edited, entered, claimed, locked = (agents.sandbox(f"{name}-1", 9 * DAY) for name in "abcd")
-    registration = write(user.home / "repository/.git/worktrees/d/HEAD").parent
-    backdate(write(locked / ".git", f"gitdir: {registration}").parent, 9 * DAY)
+    edited, entered, claimed = (agents.sandbox(f"{name}-1", 9 * DAY) for name in "abc")
+    locked = user.worktree(user.project, user.temp / "ca-sandbox-d-1", 9 * DAY)
+    for name in "abd":
+        agents.plan(name, "applied")
     agents.session("old", 60 * DAY)
     user.run("start", env=faults.pause(1, agents.path))
     daemon = user.connect()
-    request = daemon.send("sweep", root=user.project, env=user.env, all=True, yes=True)
+    request = daemon.send("sweep", root=user.project, env=user.env, all=True, age_by="mtime", yes=True)
     faults.wait_for_pause()
     write(edited / "src/deep/new.py")
     user.start("sleep", "600", cwd=entered)
     Agents(user.home, user.temp).plan("c", "queued")
-    write(registration / "locked")
+    user.git("worktree", "lock", locked)
     faults.resume()
     assert daemon.result(request)["targets"][0]["summary"]["deleted"] == 1
-    assert set(user.temp.iterdir()) == {edited, entered, claimed, locked}
+    assert children(user.temp) == {edited, entered, claimed, locked}
 
 
 def test_a_sweep_yields_to_a_waiting_writer(user, store, faults):

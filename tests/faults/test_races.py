@@ -128,4 +128,22 @@ def test_caches_never_change_a_decision(user, soak, tally, seed):
         time.sleep(dice.choice([0, 0.04]))  # only what has been still for a moment is remembered
         remembered, fresh = (user.target("plan", *flags, code=None) for flags in ([], ["--ephemeral"]))
         assert remembered == fresh, f"after {name} at step {step}"
+        assert user.data("status")["cache_bytes"] > 0 or "error" in fresh
         tally("cached plans compared with fresh ones")
+
+
+def test_a_second_plan_reads_only_what_has_changed(user, store, faults):
+    """Without this, the test above would pass with no cache at all."""
+    store.history(5)
+    time.sleep(0.1)
+    user.run("start", env=faults.env("reading", under=store.path))
+
+    def manifests_read():
+        faults.log.write_text("")
+        user.run("plan")
+        return {call for call in faults.calls() if call.startswith("read ") and "manifest" in call}
+
+    assert len(manifests_read()) == 5
+    assert manifests_read() == set()
+    newest = store.checkpoint({"main.c": "new"})
+    assert manifests_read() == {f"read {newest}/manifest.jsonl/"}

@@ -8,7 +8,7 @@
 #include "daemon/targets/awa/formats.hpp"
 #include "daemon/targets/awa/invalid_record.hpp"
 #include "daemon/targets/awa/manifest.hpp"
-#include "daemon/targets/rules/glob.hpp"
+#include "daemon/targets/tree/glob.hpp"
 #include "tests/support/records.hpp"
 
 #include <sstream>
@@ -102,7 +102,7 @@ bool feed_duration(const std::string& input) {
 
 bool feed_glob(const std::string& input) {
     return accepts<std::invalid_argument>([&] {
-        const rules::Glob glob(input.substr(0, input.find('\n')));
+        const tree::Glob glob(input.substr(0, input.find('\n')));
         auto state = glob.start();
         require(!glob.matches(state), "the root itself matches");
         for (const std::string& name : split(input.substr(input.find('\n') + 1), '/')) state = glob.after(state, name);

@@ -13,6 +13,7 @@ from pathlib import Path
 HOUR = 3600
 DAY = 24 * HOUR
 NOBODY = 65534
+AGEING = ("plan", "sweep", "why", "usage", "scan", "add", "policy")
 PASSED_ON = ("PATH", "ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS")
 
 
@@ -41,8 +42,14 @@ def backdate(path, age):
 
 
 def listing(folder):
-    """Every path below a folder, but for the lease's file, which a sweep makes."""
-    return {str(path.relative_to(folder)) for path in folder.rglob("*") if path.name != "gc.lock"}
+    """Every path below a folder, but for the lease's file and awagc's own folders, which a sweep makes."""
+    paths = (path.relative_to(folder) for path in folder.rglob("*") if path.name != "gc.lock")
+    return {str(path) for path in paths if ".awagc" not in path.parts}
+
+
+def children(folder):
+    """What is in a folder, but for awagc's own."""
+    return {path for path in folder.iterdir() if path.name != ".awagc"}
 
 
 class RpcError(Exception):
@@ -113,6 +120,7 @@ class Scratch:
         self.env.update(HOME=str(self.home), TMPDIR=str(self.temp), XDG_RUNTIME_DIR=str(self.runtime), TZ="UTC",
                         XDG_CONFIG_HOME=str(self.home / ".config"), XDG_STATE_HOME=str(self.home / ".local/state"))
         self.identity = {}
+        self.by_dates = True
         self.cleanup = contextlib.ExitStack()
 
     def __enter__(self):
@@ -156,8 +164,15 @@ class Scratch:
         assert code in (None, process.returncode), f"{command} exited {process.returncode}\n{stdout[-2000:]}{stderr}"
         return subprocess.CompletedProcess(command, process.returncode, stdout, stderr)
 
+    def client(self, *arguments):
+        """A test cannot make a ctime old, so files are aged by their dates until it turns `by_dates` off."""
+        words = [str(word) for word in arguments[:2]]
+        takes_flag = words and (words[0] in AGEING or words in (["cleanup", "scan"], ["cleanup", "purge"]))
+        by_dates = ("--age-by", "mtime") if self.by_dates and takes_flag and "--plan" not in arguments else ()
+        return (self.programs / "awagc-client", *arguments, *by_dates)
+
     def run(self, *arguments, **options):
-        return self.tool(self.programs / "awagc-client", *arguments, **options)
+        return self.tool(*self.client(*arguments), **options)
 
     def data(self, *arguments, **options):
         return json.loads(self.run(*arguments, "--json", **options).stdout)["data"]
@@ -185,3 +200,18 @@ class Scratch:
     def git(self, *arguments, cwd=None, env=None):
         identity = ("-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "init.defaultBranch=main")
         return self.tool("git", *identity, *arguments, cwd=cwd, env=env).stdout
+
+    def repository(self, path, ignore=""):
+        """A repository with one commit of two files, made unless it is there."""
+        if not (path / ".git").exists():
+            self.git("init", "--template=", path)
+            write(path / "main.c", "int main;")
+            write(path / ".gitignore", ignore)
+            self.git("add", "main.c", ".gitignore", cwd=path)
+            self.git("commit", "-m", "start", cwd=path)
+        return path
+
+    def worktree(self, repository, path, age=0, branch=None):
+        """A clean linked worktree on a branch of its own."""
+        self.git("worktree", "add", "-b", branch or path.name, path, cwd=self.repository(repository))
+        return backdate(path, age)

@@ -4,11 +4,16 @@
 namespace awagc::service {
 
 proto::Outcomes add(const proto::AddParams& params, const Request& request, const Selector& selector,
-                    Enroller& enroller, const Locations& at) {
-    Selected selected = selector.select(params.selection, request);
+                    Enroller& enroller, Follower& follower, const Locations& at) {
+    proto::Selection selection = params.selection;
+    if (params.follow) selection.scan = true;
+    Selected selected = selector.select(selection, request);
     proto::Added added{.interval = selected.config->interval.value, .config = at.config};
+    if (params.follow) std::erase_if(selected.specs, [&](const auto& spec) { return follower.was_withdrawn(spec.id); });
+    if (params.follow && !params.dry_run) added.following = follower.follow(selector.finder.checked(selection));
     // Among many projects nobody would see that one's record had changed, so a scan only adds.
-    if (params.selection.scan) {
+    if (selection.scan) {
+        if (selected.specs.empty() && !params.follow) selector.finder.found_none(selection, "there");
         added.already_enrolled = std::erase_if(selected.specs, [&](const auto& spec) { return enroller.has(spec.id); });
     }
     for (TargetSpec& spec : selected.specs) enroller.keep_protective_flags(spec, *selected.config, request.halt);

@@ -22,8 +22,8 @@ ItemName::ItemName(const proto::ItemParams& params) : text_(params.item.value_or
 ItemName::Fit ItemName::fit(Kind kind, std::string_view id, std::string_view path) const {
     const std::string_view bare = id.substr(is_bulk(kind) ? id.find(':') + 1 : 0); // as in "blake3:"
     if (id == text_ || bare == text_) return Fit::exact;
-    const bool is_path = exists_ || text_.find('/') != std::string::npos;
-    if (has_own_path(kind) && !path.empty() && (is_path ? is_within(path_, path) : path_ == path)) return Fit::exact;
+
+    if (has_own_path(kind) && !path.empty() && (is_path() ? is_within(path_, path) : path_ == path)) return Fit::exact;
     return id.starts_with(text_) || bare.starts_with(text_) ? Fit::prefix : Fit::none;
 }
 
@@ -50,8 +50,8 @@ bool find_candidate(const proto::ItemParams& params, const Request& request, con
     proto::Selection selection = selector.finder.checked(params.selection);
     selection.flags.all = true;
     // A path says where to look, so it needs no flag.
-    Selected selected =
-        selection.is_explicit() || !name.exists() ? selector.select(selection, request) : selector.exactly({}, request);
+    Selected selected = selection.is_explicit() || !name.is_path() ? selector.select(selection, request)
+                                                                   : selector.exactly({}, request);
     if (selected.specs.empty()) selected.specs = selector.finder.around(selection, *selected.config, name.path());
 
     BestFit best(name);

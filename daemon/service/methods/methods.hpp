@@ -1,11 +1,14 @@
 #pragma once
 
 #include "daemon/service/enroller.hpp"
+#include "daemon/service/follower.hpp"
 #include "daemon/service/methods/selector.hpp"
 #include "daemon/service/outcome_recorder.hpp"
 #include "daemon/service/overview.hpp"
 #include "daemon/service/pending_plans.hpp"
 #include "daemon/service/request.hpp"
+#include "daemon/service/schedule/reclaimer.hpp"
+#include "proto/undo.hpp"
 
 /// The protocol's methods, but for those about the connection itself. Each takes its parameters, the request, and
 /// then the parts of the `Service` that it needs; it returns its result or throws.
@@ -16,19 +19,30 @@ proto::Outcomes plan(const proto::PlanParams& params, const Request& request, co
 proto::Outcomes sweep(const proto::SweepParams& params, const Request& request, const Selector& selector,
                       const OutcomeRecorder& recorder, PendingPlans& plans);
 
+proto::Undone undo(const proto::UndoParams& params, const Request& request, const Selector& selector,
+                   WaitingTable& waiting, const TargetMonitor& monitor);
+proto::Undone empty(const proto::EmptyParams& params, const Request& request, const Selector& selector,
+                    WaitingTable& waiting, Reclaimer& reclaimer);
+proto::Pins pin(const proto::ItemParams& params, const Request& request, const Selector& selector,
+                WaitingTable& waiting);
+proto::Pins unpin(const proto::ItemParams& params, const Request& request, const Selector& selector,
+                  WaitingTable& waiting);
+
 proto::Outcomes add(const proto::AddParams& params, const Request& request, const Selector& selector,
-                    Enroller& enroller, const Locations& at);
+                    Enroller& enroller, Follower& follower, const Locations& at);
 proto::Withdrawn remove(const proto::Selection& params, const Request& request, const TargetFinder& finder,
-                        const TargetTypes& types, Enroller& enroller);
+                        const TargetTypes& types, Enroller& enroller, Follower& follower);
 
 proto::Policy policy(const proto::Selection& params, const Request& request, const Selector& selector,
                      const TargetMonitor& monitor);
-proto::Why why(const proto::ItemParams& params, const Request& request, const Selector& selector);
+proto::Why why(const proto::ItemParams& params, const Request& request, const Selector& selector, WaitingTable& waiting,
+               StateDatabase& database);
 proto::Usage usage(const proto::Selection& params, const Request& request, const Selector& selector);
+proto::Usage scan(const proto::Selection& params, const Request& request, const Selector& selector);
 
 proto::Status status(const proto::StatusParams& params, const Request& request, const Selector& selector,
                      const OutcomeRecorder& recorder, TargetMonitor& monitor, const Overview& overview);
 proto::History history(const proto::HistoryParams& params, const Request& request, const TargetTypes& types,
-                       StateDatabase& database);
+                       StateDatabase& database, WaitingTable& waiting);
 
 } // namespace awagc::service

@@ -7,12 +7,13 @@ namespace awagc::service {
 proto::Outcomes plan(const proto::PlanParams& params, const Request& request, const Selector& selector,
                      const OutcomeRecorder& recorder, PendingPlans& plans) {
     const Selected selected = selector.select(params.selection, request);
-    PendingPlan pending{.targets = selected.specs};
+    const Undoable undoable = params.undoable ? Undoable::everything : Undoable::if_doubtful;
+    PendingPlan pending{.targets = selected.specs, .undoable = undoable};
     for (const TargetSpec& spec : selected.specs) pending.confirmed.emplace(spec.id.key(), gc::Confirmation::only({}));
 
     const auto plan_one = [&](std::size_t position, const OpenTarget& open, proto::PerTarget<proto::Outcome>& result) {
         Streamer streamer(request, params.listing, {position, result.ref});
-        const gc::Consent consent = open.consent(gc::Confirmation::everything(), gc::Review::by_person);
+        const gc::Consent consent = open.consent(gc::Confirmation::everything(), gc::Review::by_person, undoable);
         const gc::Outcome outcome = open.collect({open.halt, streamer, consent, gc::Review::by_person}, Mode::dry_run);
         pending.confirmed.at(open.spec.id.key()) = outcome.plan->shown();
 

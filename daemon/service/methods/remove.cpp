@@ -28,7 +28,7 @@ std::set<std::string> keys_near(const proto::Selection& selection, const TargetF
 
 /// What is enrolled is matched by name, since its folder or its rule may be gone.
 proto::Withdrawn remove(const proto::Selection& params, const Request& request, const TargetFinder& finder,
-                        const TargetTypes& types, Enroller& enroller) {
+                        const TargetTypes& types, Enroller& enroller, Follower& follower) {
     const proto::Selection selection = finder.checked(params);
     if (!selection.is_given()) throw Failure(Exit::usage, "name a target with root, cwd, rule, tool or everywhere");
     const auto enrolled = enroller.enrolled();
@@ -40,16 +40,25 @@ proto::Withdrawn remove(const proto::Selection& params, const Request& request, 
         roots.insert(is_known ? normal(root) : os::real_path_if_answering(root));
     }
 
+    if (selection.scan && selection.root.empty()) roots.insert(os::real_path_if_answering(selection.cwd.value_or("/")));
+    const auto is_chosen = [&](const std::string& folder) {
+        const auto holds_it = [&](const std::string& root) { return is_within(folder, root); };
+        return selection.scan ? std::ranges::any_of(roots, holds_it) : roots.contains(folder);
+    };
+
     proto::Withdrawn result;
+    result.unfollowed = follower.unfollow(
+        [&](const std::string& folder) { return !selection.type && (selection.everywhere || is_chosen(folder)); });
     for (const TargetId& id : enrolled) {
-        const bool is_named = (id.is_project() && roots.contains(id.root)) ||
+        const bool is_named = ((id.is_project() || selection.scan) && is_chosen(id.root)) ||
                               (id.name && std::ranges::count(names, std::pair(id.type, *id.name)) > 0);
         if (selection.type.value_or(id.type) != id.type) continue;
         if (!selection.everywhere && !is_named && !near.contains(id.key())) continue;
+        follower.remember_withdrawn(id);
         enroller.withdraw(id, request.halt);
         result.targets.push_back(types.ref(id));
     }
-    if (!result.targets.empty()) return result;
+    if (!result.targets.empty() || !result.unfollowed.empty()) return result;
     throw Failure(Exit::not_found, "no such target is enrolled; `awagc-client status` lists them");
 }
 

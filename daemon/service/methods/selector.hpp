@@ -33,16 +33,4 @@ struct Selector {
     [[nodiscard]] Selected exactly(std::vector<TargetSpec> specs, const Request& request) const;
 };
 
-/// A look at a target for a person, who is shown no plan to confirm.
-struct Inspection {
-    explicit Inspection(const OpenTarget& open)
-        : consent(open.consent(gc::Confirmation::everything(), gc::Review::by_person)),
-          job{open.halt, nobody, consent, gc::Review::by_person}, outcome(open.collect(job, Mode::dry_run)) {}
-
-    gc::Listener nobody;
-    gc::Consent consent;
-    gc::Job job;
-    gc::Outcome outcome;
-};
-
 } // namespace awagc::service

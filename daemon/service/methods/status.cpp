@@ -17,6 +17,7 @@ bool has_current_plan(const proto::TargetStatus& target) {
 proto::Status status(const proto::StatusParams& params, const Request& request, const Selector& selector,
                      const OutcomeRecorder& recorder, TargetMonitor& monitor, const Overview& overview) {
     if (!selector.config.is_current()) selector.config.refresh();
+    overview.waiting.read_unread();
     if (!params.path) return overview.of_enrolled();
 
     const proto::Selection selection = selector.finder.checked({.cwd = params.path, .env = params.env});

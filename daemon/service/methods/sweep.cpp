@@ -25,11 +25,15 @@ proto::Outcomes sweep(const proto::SweepParams& params, const Request& request, 
     const auto shown = params.plan_id ? std::optional(plans.take(*params.plan_id, wall_clock())) : std::nullopt;
     if (shown && !selection.is_given()) selected.specs = shown->targets;
 
+    const Undoable undoable = params.plan.undoable ? Undoable::everything
+                              : shown              ? shown->undoable
+                                                   : Undoable::if_doubtful;
     const Sweeper sweeper = Sweeper::named(request.caller());
     const auto sweep_one = [&](std::size_t position, const OpenTarget& open, proto::PerTarget<proto::Outcome>& result) {
         recorder.record_longer_limits(open);
         Streamer streamer(request, params.plan.listing, {position, result.ref});
-        const gc::Consent consent = open.consent(confirmation_for(shown, open.spec.id), gc::Review::by_person);
+        const gc::Consent consent =
+            open.consent(confirmation_for(shown, open.spec.id), gc::Review::by_person, undoable, sweeper);
         const gc::Outcome outcome = open.collect({open.halt, streamer, consent, gc::Review::by_person}, Mode::sweep);
 
         proto::Outcome& body =

@@ -31,11 +31,16 @@ Method method_named(std::string_view name) {
     static constexpr auto methods = std::to_array<Row>({
         {"plan", bound<plan>},
         {"sweep", bound<sweep>},
+        {"undo", bound<undo>},
+        {"empty", bound<empty>},
+        {"pin", bound<pin>},
+        {"unpin", bound<unpin>},
         {"add", bound<add>},
         {"remove", bound<remove>},
         {"policy", bound<policy>},
         {"why", bound<why>},
         {"usage", bound<usage>},
+        {"scan", bound<scan>},
         {"status", bound<status>},
         {"history", bound<history>},
     });
@@ -45,7 +50,7 @@ Method method_named(std::string_view name) {
 
 std::optional<Json> answer_from_memory(Service& service, std::string_view method, const Json& params) {
     if (method == "start") return encode(service.overview.started());
-    if (method == "status" && params.empty() && service.config.is_current())
+    if (method == "status" && params.empty() && service.config.is_current() && service.waiting.is_read())
         return encode(service.overview.of_enrolled());
     return std::nullopt;
 }

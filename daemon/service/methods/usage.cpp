@@ -4,7 +4,7 @@
 namespace awagc::service {
 namespace {
 
-proto::TargetUsage usage_in(const Account& account) {
+proto::TargetUsage usage_in(const Account& account, const TargetType& type) {
     proto::TargetUsage usage{.blocked = account.total(Action::blocked).count > 0, .warnings = account.warnings};
     for (const proto::ReasonCount& row : to_wire(account).reasons) {
         if (about(row.reason).group == Group::held || row.action == Action::blocked) usage.held_back.push_back(row);
@@ -18,21 +18,25 @@ proto::TargetUsage usage_in(const Account& account) {
         if (row.action != Action::remove) continue;
         kind.reclaimable_count += row.count;
         kind.reclaimable_disk_bytes += row.disk_bytes;
-        if (!usage.blocked) usage.space.reclaimable_disk_bytes += row.disk_bytes;
+        if (usage.blocked) continue;
+        usage.space.reclaimable_disk_bytes += row.disk_bytes;
+        if (std::ranges::count(type.kinds_under_all, row.kind) > 0) usage.needs_all_disk_bytes += row.disk_bytes;
     }
     return usage;
 }
 
-} // namespace
+enum class Detail : std::uint8_t { sizes, alternatives };
 
-proto::Usage usage(const proto::Selection& params, const Request& request, const Selector& selector) {
-    proto::Selection selection = params;
+proto::Usage usage_of(proto::Selection selection, const Request& request, const Selector& selector, Detail detail) {
     selection.flags.all = true;
     const Selected selected = selector.select(selection, request);
     const auto measure = [&](std::size_t, const OpenTarget& open, proto::PerTarget<proto::TargetUsage>& result) {
         const Inspection seen(open);
-        proto::TargetUsage& body = result.body.emplace(usage_in(account_of(seen.outcome, Mode::dry_run, open.spec.id)));
-        body.keep_last = open.target.alternatives(seen.job);
+        proto::TargetUsage& body = result.body.emplace(
+            usage_in(account_of(seen.outcome, Mode::dry_run, open.spec.id), *selector.types.find(open.spec.id.type)));
+        open.settle(seen.job);
+        body.waiting = open.waiting.sum(open.waiting.of(open.spec.id));
+        if (detail == Detail::alternatives) body.keep_last = open.target.alternatives(seen.job);
         result.exit_code = seen.outcome.exit();
     };
     proto::Usage result{selected.for_each_target<proto::TargetUsage>(TargetOpener::Order::several_at_once, measure)};
@@ -42,6 +46,28 @@ proto::Usage usage(const proto::Selection& params, const Request& request, const
         result.total.reclaimable_disk_bytes += target.body->space.reclaimable_disk_bytes;
     }
     result.warnings = selected.warnings;
+    return result;
+}
+
+} // namespace
+
+proto::Usage usage(const proto::Selection& params, const Request& request, const Selector& selector) {
+    return usage_of(params, request, selector, Detail::alternatives);
+}
+
+proto::Usage scan(const proto::Selection& params, const Request& request, const Selector& selector) {
+    proto::Selection selection = params;
+    selection.scan = true;
+    selection.cwd.reset(); // without a root, that leaves the home folder
+    proto::Usage result = usage_of(selection, request, selector, Detail::sizes);
+    // It is the first step towards a sweep, so it counts what that would take.
+    for (auto& target : result.all.targets) {
+        if (!target.body || params.flags.all) continue;
+        target.body->space.reclaimable_disk_bytes -= target.body->needs_all_disk_bytes;
+        result.total.reclaimable_disk_bytes -= target.body->needs_all_disk_bytes;
+    }
+    const auto size_of = [](const auto& target) { return target.body ? target.body->space.disk_bytes : 0; };
+    std::ranges::stable_sort(result.all.targets, std::greater(), size_of);
     return result;
 }
 

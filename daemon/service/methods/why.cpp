@@ -1,5 +1,6 @@
 #include "daemon/service/methods/item_search.hpp"
 #include "daemon/service/methods/methods.hpp"
+#include "daemon/service/methods/waiting_search.hpp"
 #include "daemon/service/wire.hpp"
 
 namespace awagc::service {
@@ -19,6 +20,9 @@ proto::Why explain(const OpenTarget& open, const Inspection& seen, gc::Index ind
                       .target_blocked = plan.blocked(),
                       .file = references.file,
                       .sole_disk_bytes = references.sole_disk_bytes};
+    result.pinned =
+        seen.consent.pins->objection_to(plan[index].kind, plan.label(index)).value_or(gc::Decision()).reason ==
+        Reason::pinned;
     if (references.holders) {
         auto& holders = result.holders.emplace();
         for (const gc::Index holder : *references.holders) holders.push_back(to_wire(plan, holder));
@@ -26,17 +30,68 @@ proto::Why explain(const OpenTarget& open, const Inspection& seen, gc::Index ind
     return result;
 }
 
+proto::Why explain_removed(proto::TargetRef target, const proto::Item& item, proto::Removal removal,
+                           std::string remedy) {
+    const Reason reason = item.reason.value_or(Reason::not_confirmed);
+    const std::string explanation(item.reason ? about(reason).explanation : "the history does not give the reason");
+    return {.ref = std::move(target),
+            .candidate = {item.kind, Action::remove, reason, item.id, item.path.value_or(""), explanation,
+                          item.description, item.time, removal.waits_until.has_value(), 0, item.disk_bytes.value_or(0)},
+            .explanation = explanation,
+            .remedy = std::move(remedy),
+            .removed = std::move(removal)};
+}
+
+std::optional<proto::Why> why_waiting(const proto::ItemParams& params, const Request& request, const Selector& selector,
+                                      WaitingTable& waiting) {
+    const auto found = find_waiting(ItemName(params), batches_for(params, request, selector, waiting).batches);
+    if (!found) return std::nullopt;
+    const gc::BatchHeader& header = found->batch.header;
+    const proto::Item item = to_wire(found->item, found->batch.base);
+    return explain_removed(selector.types.ref(found->batch.target()), item,
+                           {header.sweep_id, header.time, header.by, waiting.sum({found->batch}).waits_until},
+                           "It can come back until its space is freed:\nawagc-client undo " +
+                               shell_quoted(item.id.value_or(item.path.value_or(""))));
+}
+
+std::optional<proto::Why> why_gone(const ItemName& name, const TargetTypes& types, StateDatabase& database) {
+    std::optional<proto::Why> answer;
+    BestFit best(name);
+    database.each_sweep({}, [&](const SweepRecord& sweep) {
+        for (const auto& [kind, id, path, description, time, reason] : sweep.records) {
+            const bool was_exact = best.is_exact();
+            if (!best.offer(kind, id.value_or(""), path.value_or("")) || (answer && was_exact == best.is_exact()))
+                continue;
+            answer =
+                explain_removed(types.ref(sweep.target), {kind, id, path, description, time, reason},
+                                {sweep.id, sweep.time, sweep.by}, "It cannot come back: its space has been freed.");
+        }
+        return !best.is_exact();
+    });
+    return best.is_found() ? answer : std::nullopt;
+}
+
 } // namespace
 
-proto::Why why(const proto::ItemParams& params, const Request& request, const Selector& selector) {
-    proto::Why answer;
+proto::Why why(const proto::ItemParams& params, const Request& request, const Selector& selector, WaitingTable& waiting,
+               StateDatabase& database) {
+    std::optional<proto::Why> answer;
     std::string caveats;
     const auto found = [&](const OpenTarget& open, const Inspection& seen, gc::Index index) {
         answer = explain(open, seen, index);
-        answer.ref = selector.types.ref(open.spec.id);
+        answer->ref = selector.types.ref(open.spec.id);
     };
-    if (find_candidate(params, request, selector, found, caveats)) return answer;
-    throw Failure(Exit::not_found, "no candidate has the id or path " + params.item.value_or("") + caveats);
+    try {
+        find_candidate(params, request, selector, found, caveats);
+    } catch (const Failure& failure) {
+        if (failure.exit() != Exit::not_found) throw;
+        caveats += std::string("; ") + failure.what();
+    }
+    if (!answer) answer = why_waiting(params, request, selector, waiting);
+    if (!answer) answer = why_gone(ItemName(params), selector.types, database);
+    if (!answer)
+        throw Failure(Exit::not_found, "no candidate has the id or path " + params.item.value_or("") + caveats);
+    return *answer;
 }
 
 } // namespace awagc::service

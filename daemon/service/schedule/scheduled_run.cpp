@@ -22,13 +22,15 @@ Run ScheduledRun::collect(const OpenTarget& open) const {
     if (!enrolments.find(id)) return Run::done; // withdrawn before the mark could be seen
 
     gc::Listener nobody;
-    const gc::Consent consent = open.consent(gc::Confirmation::everything(), gc::Review::none);
+    const Sweeper sweeper = Sweeper::named("schedule");
+    const gc::Consent consent =
+        open.consent(gc::Confirmation::everything(), gc::Review::none, Undoable::if_doubtful, sweeper);
     const gc::Outcome outcome = open.collect({open.halt, nobody, consent, gc::Review::none, os::Priority::background},
                                              sweeps ? Mode::sweep : Mode::dry_run);
 
     // A run that found nothing to do would only push real sweeps out of the history.
     if (!outcome.deleted.empty() || !outcome.failures.empty()) {
-        recorder.record_sweep(open, outcome, gc::Review::none, Sweeper::named("schedule"));
+        recorder.record_sweep(open, outcome, gc::Review::none, sweeper);
     } else {
         if (sweeps && !outcome.plan->blocked() && outcome.stopped == os::Cause::none) {
             monitor.change(id, [](TargetStatus& status) { status.swept_at = wall_clock(); });

@@ -74,7 +74,19 @@ void Scheduler::keep_house() {
     next_housekeeping_ =
         Stopwatch::now() + std::min(longest_wait, service_.config.last_valid()->interval.value) - watch_period;
     service_.monitor.remind();
-    start("state", [this] { service_.database.keep(); });
+    start(chores_, "state", [this] {
+        service_.database.keep();
+        service_.waiting.keep();
+    });
+    if (service_.config.problem()) return;
+    for (const auto& [mount, places] : service_.reclaimer.places_by_mount()) {
+        start(chores_, mount, [this, its = places] { service_.reclaimer.tend(its, shutdown_); });
+    }
+    for (const Followed& followed : service_.enrolments.followed()) {
+        if (!followed.is_due(wall_clock())) continue;
+        start(chores_, "following " + followed.folder,
+              [this, followed] { service_.follower.catch_up(followed, shutdown_); });
+    }
 }
 
 void Scheduler::watch(const Holders& holders) {
@@ -114,21 +126,22 @@ void Scheduler::start_due(const std::vector<std::string>& due, const Holders& ho
             round_ = service_.opener.round_of(service_.enrolments.specs());
             round_began_ = Stopwatch::now();
         }
-        start(key, [this, enrolment, round = round_] { run_(enrolment->id, *round, shutdown_); });
+        start(running_, key, [this, enrolment, round = round_] { run_(enrolment->id, *round, shutdown_); });
     }
 }
 
-void Scheduler::start(const std::string& key, std::function<void()> task) {
+void Scheduler::start(std::set<std::string>& under_way, const std::string& key, std::function<void()> task) {
     const std::scoped_lock lock(mutex_);
-    if (!running_.insert(key).second) return;
-    workers_.start([this, key, task = std::move(task)] {
+    if (!under_way.insert(key).second) return;
+    workers_.start([this, &under_way, key, task = std::move(task)] {
         try {
             task();
+        } catch (const os::Halted&) { // NOLINT(bugprone-empty-catch): the daemon is stopping
         } catch (const std::exception& problem) {
             spdlog::warn("{}: {}", inert(key), inert(problem.what()));
         }
         const std::scoped_lock ended(mutex_);
-        running_.erase(key);
+        under_way.erase(key);
         wake_pending_ = true;
         woken_.notify_one();
     });

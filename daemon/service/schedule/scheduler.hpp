@@ -33,8 +33,8 @@ private:
     void keep_house();
     void watch(const Holders& holders);
     void start_due(const std::vector<std::string>& due, const Holders& holders);
-    /// Runs `task` on a worker, unless one with this key is under way.
-    void start(const std::string& key, std::function<void()> task);
+    /// Runs `task` on a worker, unless one with this key is among those that are `under_way`.
+    void start(std::set<std::string>& under_way, const std::string& key, std::function<void()> task);
 
     Service& service_;
     const os::Halt& shutdown_;
@@ -43,8 +43,9 @@ private:
     std::mutex mutex_;
     std::condition_variable woken_;
     bool wake_pending_ = false;
-    /// The keys of the tasks that are under way.
+    /// The keys of the targets whose runs are under way, and of other work that is.
     std::set<std::string> running_;
+    std::set<std::string> chores_;
 
     // Only its own thread uses these.
     std::map<std::string, TargetId> stalled_;

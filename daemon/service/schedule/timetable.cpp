@@ -14,8 +14,7 @@ constexpr Duration start_delay = 3s;
 constexpr Duration first_retry = 5s;
 /// Slewing moves both clocks alike, so any difference is a step; this only allows for reading them apart.
 constexpr Duration step_tolerance = 10s;
-/// Longer than most machines are switched off, and shorter than most wrong clocks are wrong.
-constexpr Duration longest_trusted_gap = std::chrono::weeks(1);
+
 /// Keeps sums of times from overflowing.
 constexpr Duration longest_interval = std::chrono::years(10);
 

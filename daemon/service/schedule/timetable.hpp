@@ -9,6 +9,9 @@
 
 namespace awagc::service {
 
+/// Longer than most machines are switched off, and shorter than most wrong clocks are wrong.
+constexpr Duration longest_trusted_gap = std::chrono::weeks(1);
+
 /// Both clocks, read together.
 struct Instant {
     Time wall;

@@ -65,20 +65,29 @@ Account account_of(const gc::Outcome& outcome, Mode mode, const TargetId& target
                     .remaining = outcome.remaining,
                     .warnings = plan.warnings,
                     .exit_code = outcome.exit()};
+    account.warnings.insert(account.warnings.end(), outcome.warnings.begin(), outcome.warnings.end());
     if (plan.footprint) account.store_footprint = {plan.footprint->count, plan.footprint->bytes};
 
+    const auto count_if_waiting = [&](const gc::Candidate& candidate) {
+        if (!candidate.waits) return;
+        ++account.summary.waiting;
+        account.summary.disk_bytes_waiting += candidate.disk_bytes;
+        account.waits_until = plan.waits_until;
+    };
     Rows rows;
     for (const gc::Candidate& candidate : plan.candidates()) {
         Account::Row& row = rows.of(candidate);
         ++row.count;
         row.disk_bytes += candidate.disk_bytes;
         if (disposable(candidate.reason)) account.summary.bytes_planned += candidate.bytes;
+        if (account.dry_run) count_if_waiting(candidate);
     }
     for (const gc::Index index : outcome.deleted) {
         Account::Row& row = rows.of(plan[index]);
         ++row.deleted;
         row.disk_bytes_deleted += plan[index].disk_bytes;
         account.summary.bytes_deleted += plan[index].bytes;
+        count_if_waiting(plan[index]);
     }
     account.reasons = rows.in_order();
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/text.hpp"
 #include "daemon/gc/ledger.hpp"
 #include "daemon/targets/spec.hpp"
 
@@ -87,6 +88,12 @@ struct SweepRecord {
         AWAGC_FIELDS(kind, id, path, description, time, reason)
     };
 
+    struct FreedEarly {
+        Time time;
+        std::string by;
+        AWAGC_FIELDS(time, by)
+    };
+
     std::optional<std::string> id;
     TargetId target;
     Time time;
@@ -95,15 +102,11 @@ struct SweepRecord {
     Account account;
     std::vector<Item> records;
     std::uint64_t records_omitted = 0;
-    AWAGC_FIELDS(id, target, time, by, settings, account, records, records_omitted)
+    std::optional<FreedEarly> freed_early;
+    AWAGC_FIELDS(id, target, time, by, settings, account, records, records_omitted, freed_early)
 
     /// Names what was deleted, as far as there is room.
     void list(const gc::Outcome& outcome);
 };
-
-/// Nothing for an empty string.
-inline std::optional<std::string> unless_empty(const std::string& text) {
-    return text.empty() ? std::nullopt : std::optional(text);
-}
 
 } // namespace awagc::service

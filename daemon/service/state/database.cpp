@@ -203,6 +203,18 @@ void StateDatabase::record(const SweepRecord& sweep) {
     });
 }
 
+void StateDatabase::record_freed(const std::string& sweep_id, const TargetId& target,
+                                 const SweepRecord::FreedEarly& freed) {
+    const std::scoped_lock lock(mutex_);
+    write([&](const os::Database& database) {
+        database
+            .prepare("UPDATE history SET sweep = json_set(sweep, '$.freed_early', json(?)) WHERE subject = ? "
+                     "AND json_extract(sweep, '$.id') = ? AND json_extract(sweep, '$.target.type') = ?")
+            .with(dump_json(encode(freed)), target.subject(), sweep_id, target.type)
+            .run();
+    });
+}
+
 void StateDatabase::each_sweep(const std::vector<std::string>& subjects,
                                const std::function<bool(SweepRecord)>& visit) {
     const std::scoped_lock lock(mutex_);

@@ -26,6 +26,8 @@ struct Followed {
     std::vector<std::string> withdrawn;
     Time searched_at;
     AWAGC_FIELDS(folder, options, withdrawn, searched_at)
+
+    [[nodiscard]] bool is_due(Time now) const { return std::chrono::abs(now - searched_at) >= std::chrono::days(1); }
 };
 
 /// `state.sqlite`, which is made by the first write. One that has been deleted is written anew from what this
@@ -51,6 +53,8 @@ public:
 
     /// Adds a sweep to the history, and drops the oldest that no longer fit.
     void record(const SweepRecord& sweep);
+    /// Notes in the history that what a sweep held of a target was freed before its time.
+    void record_freed(const std::string& sweep_id, const TargetId& target, const SweepRecord::FreedEarly& freed);
     /// Calls `visit` for each sweep, newest first, until it returns false. With `subjects`, only for the sweeps of
     /// those roots and names.
     void each_sweep(const std::vector<std::string>& subjects, const std::function<bool(SweepRecord)>& visit);

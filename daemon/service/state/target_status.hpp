@@ -30,6 +30,7 @@ struct Blocker {
 
 /// What is known of a target's state.
 struct TargetStatus {
+    std::uint64_t disk_bytes = 0;
     std::uint64_t reclaimable_count = 0;
     std::uint64_t reclaimable_disk_bytes = 0;
     std::optional<Time> planned_at;
@@ -40,7 +41,8 @@ struct TargetStatus {
     std::optional<Blocker> blocked;
     /// What the target's own settings said about the schedule at the last scheduled run.
     std::optional<Schedule> own_schedule;
-    AWAGC_FIELDS(reclaimable_count, reclaimable_disk_bytes, planned_at, swept_at, visited_at, blocked, own_schedule)
+    AWAGC_FIELDS(disk_bytes, reclaimable_count, reclaimable_disk_bytes, planned_at, swept_at, visited_at, blocked,
+                 own_schedule)
 
     /// While a job for it shows no sign of life. A restart ends the job, so this is not stored.
     std::optional<Blocker> stalled;

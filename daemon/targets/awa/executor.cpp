@@ -1,6 +1,7 @@
 #include "daemon/targets/awa/executor.hpp"
 
 #include "daemon/targets/awa/marks.hpp"
+#include "daemon/targets/awa/pointers.hpp"
 
 #include <algorithm>
 #include <map>
@@ -12,15 +13,16 @@ using gc::Index;
 
 class Executor {
 public:
-    Executor(const Basis& basis, Trash& trash, const gc::Job& job, gc::Ledger& ledger)
-        : store_(basis.store), seen_(basis.seen), positions_(basis.positions), trash_(trash), job_(job),
+    Executor(const Basis& basis, gc::WayOut& way_out, const gc::Job& job, gc::Ledger& ledger)
+        : store_(basis.store), seen_(basis.seen), positions_(basis.positions), way_out_(way_out), job_(job),
           ledger_(ledger), total_(ledger.plan().select(Action::remove).size()) {}
 
     void run() {
+        way_out_.record(job_, ledger_.plan(), ledger_.plan().select(Action::remove));
         const std::vector<Record*> survivors = remove_records();
         if (positions_.lists_every_blob && blobs_may_go(survivors)) remove_blobs();
         for (Index index = positions_.first_temp; const Temp& temp : seen_.facts.temps) {
-            if (goes(index)) attempt(index, index + 1, [&] { put(temp); });
+            if (goes(index)) attempt(index, index + 1, [&] { put(temp, index); });
             ++index;
         }
     }
@@ -61,7 +63,19 @@ private:
         return std::move(*folder);
     }
 
-    void put(const Item& item) { trash_.put_item(open(store_, item.folder), item); }
+    void put(const Item& item, Index index) {
+        way_out_.take(open(store_, item.folder), {item.name, item.survey.top.type}, item.survey.top.id, ledger_, index,
+                      index + 1);
+    }
+
+    /// Whether these candidates all go, and all the same way.
+    [[nodiscard]] bool go_together(Index first, Index end) const {
+        const auto& plan = ledger_.plan();
+        for (Index index = first; index < end; ++index) {
+            if (!goes(index) || plan[index].waits != plan[first].waits) return false;
+        }
+        return first < end;
+    }
 
     /// Returns the records with blobs that should have gone and did not.
     std::vector<Record*> remove_records() {
@@ -71,8 +85,8 @@ private:
         std::vector<Record*> survivors;
         for (Index index = positions_.first_record; Record & record : seen_.facts.records) {
             const auto remove = [&] {
-                if (record.kind == Kind::run) remove_pointer(record.summary.key);
-                put(record);
+                if (record.kind == Kind::run) remove_pointer(record.summary.key, ledger_.plan()[index].waits);
+                put(record, index);
             };
             if (goes(index) && !attempt(index, index + 1, remove) && record.holds_blobs()) survivors.push_back(&record);
             ++index;
@@ -80,18 +94,20 @@ private:
         return survivors;
     }
 
-    /// awa takes a pointer to no run for corruption, so it goes first.
-    void remove_pointer(const Digest& key) {
-        const std::string name = to_hex(key) + ".json";
-        const auto folder = store_.descend("runs/keys/blake3/" + name.substr(0, 2));
-        const auto file = folder ? folder->file(name) : std::nullopt;
+    void remove_pointer(const Digest& key, bool waits) {
+        const std::string path = pointer_path(to_hex(key));
+        const auto folder = store_.descend(parent_of(path));
+        const auto file = folder ? folder->file(name_of(path)) : std::nullopt;
         if (!folder || !file) return;
         try {
-            const auto named = staying_runs_.find(parse_pointer(file->contents(record_size_limit)));
+            const std::string run = parse_pointer(file->contents(record_size_limit));
+            const auto named = staying_runs_.find(run);
             if (named != staying_runs_.end() && named->second == key) return;
+            if (waits && way_out_.batch() != nullptr && hold_pointer(*folder, to_hex(key), run, *way_out_.batch()))
+                return;
         } catch (const InvalidRecord&) { // NOLINT(bugprone-empty-catch): it names no run that stays
         }
-        folder->unlink(name);
+        folder->unlink(name_of(path));
     }
 
     /// Spares the blobs of the survivors, and waits until no power cut can bring back any other record.
@@ -99,7 +115,7 @@ private:
         if (going(positions_.first_blob, positions_.first_temp) == 0) return false;
         try {
             if (!survivors.empty()) spare_blobs_of(survivors);
-            trash_.sync(job_.halt);
+            sync_records(store_, job_.halt);
             return true;
         } catch (const Failure& failure) {
             fail(positions_.first_blob, positions_.first_temp, failure);
@@ -154,16 +170,16 @@ private:
             return fail(first, end, failure);
         }
         const auto leaf_as_listed = [&](const Leaf& leaf) { return as_listed(*folder, leaf, leaf.blobs.size()); };
-        if (going(first, end) == end - first && as_listed(*top, shard, shard.leaves.size()) &&
+        if (go_together(first, end) && as_listed(*top, shard, shard.leaves.size()) &&
             std::ranges::all_of(shard.leaves, leaf_as_listed)) {
-            attempt(first, end, [&] { put_folder(*top, shard); });
+            put_blobs(*top, {shard.name(), os::FileType::folder}, first, end);
             return;
         }
         for (const Leaf& leaf : shard.leaves) {
             const Index leaf_end = first + static_cast<Index>(leaf.blobs.size());
             const std::size_t count = going(first, leaf_end);
-            if (count > 0 && count == leaf.blobs.size() && leaf_as_listed(leaf)) {
-                attempt(first, leaf_end, [&] { put_folder(*folder, leaf); });
+            if (go_together(first, leaf_end) && leaf_as_listed(leaf)) {
+                put_blobs(*folder, {leaf.name(), os::FileType::folder}, first, leaf_end);
             } else if (count > 0) {
                 remove_from_leaf(*folder, leaf, first);
             }
@@ -171,8 +187,8 @@ private:
         }
     }
 
-    void put_folder(const os::Dir& parent, const BlobFolder& folder) {
-        trash_.put_blobs(parent, {.name = folder.name(), .type = os::FileType::folder}, job_.halt);
+    void put_blobs(const os::Dir& parent, const os::DirEntry& entry, Index first, Index end) {
+        attempt(first, end, [&] { way_out_.take(parent, entry, std::nullopt, ledger_, first, end); });
     }
 
     void remove_from_leaf(const os::Dir& shard, const Leaf& leaf, Index index) {
@@ -180,7 +196,8 @@ private:
         for (const Blob& blob : leaf.blobs) {
             const auto remove = [&] {
                 if (!folder) folder = open(shard, leaf.name());
-                trash_.put_blobs(*folder, {.name = to_hex(blob.digest), .type = os::FileType::regular}, job_.halt);
+                way_out_.take(*folder, {to_hex(blob.digest), os::FileType::regular}, std::nullopt, ledger_, index,
+                              index + 1);
             };
             if (goes(index)) attempt(index, index + 1, remove);
             ++index;
@@ -190,7 +207,7 @@ private:
     const os::Dir& store_;
     Observation& seen_;
     Positions positions_;
-    Trash& trash_;
+    gc::WayOut& way_out_;
     const gc::Job& job_;
     gc::Ledger& ledger_;
     std::size_t total_;
@@ -200,8 +217,21 @@ private:
 
 } // namespace
 
-void execute(const Lease& lease, const Basis& basis, Trash& trash, const gc::Job& job, gc::Ledger& ledger) {
-    Executor(basis, trash, job.under(lease.halt()), ledger).run();
+void sync_records(const os::Dir& store, const os::Halt& halt) {
+    // A slow disk delays this, but not a halt, so the thread owns what it uses.
+    std::packaged_task<void()> sync([own = store.again()] {
+        for (const char* name : {"checkpoints", "restores"}) {
+            if (const auto folder = own.child(name)) folder->sync();
+        }
+    });
+    auto done = sync.get_future();
+    std::thread(std::move(sync)).detach();
+    while (done.wait_for(std::chrono::milliseconds(5)) == std::future_status::timeout) halt.check();
+    done.get();
+}
+
+void execute(const Lease& lease, const Basis& basis, gc::WayOut& way_out, const gc::Job& job, gc::Ledger& ledger) {
+    Executor(basis, way_out, job.under(lease.halt()), ledger).run();
 }
 
 } // namespace awagc::awa

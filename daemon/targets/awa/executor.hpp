@@ -1,8 +1,8 @@
 #pragma once
 
+#include "daemon/gc/way_out.hpp"
 #include "daemon/targets/awa/lease.hpp"
 #include "daemon/targets/awa/planner.hpp"
-#include "daemon/targets/awa/trash.hpp"
 
 namespace awagc::awa {
 
@@ -13,8 +13,11 @@ struct Basis {
     Positions positions;
 };
 
-/// Moves the garbage into the trash: records, then (once that is durable) blobs, then temps. It stops when the
+/// Makes the coming and going of records durable.
+void sync_records(const os::Dir& store, const os::Halt& halt);
+
+/// Takes the garbage out: records, then (once that is durable) blobs, then temps. It stops when the
 /// lease says that a writer is waiting.
-void execute(const Lease& lease, const Basis& basis, Trash& trash, const gc::Job& job, gc::Ledger& ledger);
+void execute(const Lease& lease, const Basis& basis, gc::WayOut& way_out, const gc::Job& job, gc::Ledger& ledger);
 
 } // namespace awagc::awa

@@ -52,6 +52,8 @@ struct Record : Item {
 
 struct Temp : Item {
     Time modified;
+    /// A process that is using it. Only one that is old enough to go is looked up.
+    std::optional<pid_t> user;
 };
 
 /// One look at a store, but for its blobs.
@@ -60,7 +62,8 @@ struct Facts {
     /// Checkpoints, newest first; then runs and restores, by id.
     std::vector<Record> records;
     std::vector<Temp> temps;
-    std::vector<Item> trash;
+    /// Relative to `.awa`.
+    std::vector<std::string> trash;
     std::vector<std::string> warnings;
 
     void misshapen(const std::string& path, std::string problem) {

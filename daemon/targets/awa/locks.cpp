@@ -1,6 +1,7 @@
 #include "daemon/targets/awa/locks.hpp"
 
 #include "daemon/gc/protection.hpp"
+#include "daemon/os/platform.hpp"
 #include "daemon/os/processes.hpp"
 
 #include <algorithm>
@@ -26,7 +27,8 @@ std::optional<std::string> writer_of(const os::Dir& locks, const std::string& na
     if (!file) throw InvalidRecord("it vanished while it was being read");
     const LockRecord lock = parse_lock(file->contents(lock_size_limit));
     Owner owner = Owner::out_of_sight;
-    if (lock.hostname == os::host_name()) owner = pids.contains(lock.pid) ? Owner::alive : Owner::dead;
+    if (lock.hostname == os::host_name())
+        owner = pids.contains(lock.pid) ? Owner::alive : os::sees_all_processes() ? Owner::dead : Owner::out_of_sight;
     if (!lock_is_active(owner, gc::age_at(wall_clock(), lock.created), review)) return std::nullopt;
     return fmt::format("awa {} (pid {} on {}) holds it", lock.operation, lock.pid, lock.hostname);
 }

@@ -12,7 +12,7 @@ Marks::Marks(const os::Dir& store, const Observation& seen, const os::Halt& halt
     seen.blobs.each([&](const Blob& blob) { stored_[blob.id] = 1; });
 }
 
-std::optional<std::string> Marks::add(const Record& record) {
+std::optional<Marks::Problem> Marks::add(const Record& record) {
     halt_.check();
     std::uint8_t all_stored = 1;
     if (record.manifest) {
@@ -24,26 +24,28 @@ std::optional<std::string> Marks::add(const Record& record) {
         }
     }
     auto problem = problem_with(record);
-    if (!problem && all_stored == 0) problem = missing_blob(record);
+    if (auto missing = !problem && all_stored == 0 ? missing_blob(record) : std::nullopt)
+        problem = {std::move(*missing), false, true};
     // Another collector takes a record before its blobs, so what it took explains what is missing.
     return !problem || has_gone(store_, record) ? std::nullopt : problem;
 }
 
-std::optional<std::string> Marks::problem_with(const Record& record) {
-    if (!record.manifest) return record.problem;
+std::optional<Marks::Problem> Marks::problem_with(const Record& record) {
+    if (!record.manifest) return Problem{record.problem, true};
     const Manifest& manifest = *record.manifest;
     const char* name = record.manifest_name();
-    if (manifest.damage) return fmt::format("{}: {}", name, *manifest.damage);
+    if (manifest.damage) return Problem{fmt::format("{}: {}", name, *manifest.damage), true};
     if (manifest.lines != record.summary.record_count) {
-        return fmt::format("{} has {} lines, but record_count is {}", name, manifest.lines,
-                           record.summary.record_count);
+        return Problem{
+            fmt::format("{} has {} lines, but record_count is {}", name, manifest.lines, record.summary.record_count),
+            true};
     }
     if (record.kind == Kind::checkpoint && manifest.blobs.size() != record.summary.blob_count) {
-        return fmt::format("{} stores {} files as blobs, but stats.blobs is {}", name, manifest.blobs.size(),
-                           record.summary.blob_count);
+        return Problem{fmt::format("{} stores {} files as blobs, but stats.blobs is {}", name, manifest.blobs.size(),
+                                   record.summary.blob_count)};
     }
     if (record.kind == Kind::restore && manifest.hash_only_files > 0) {
-        return fmt::format("{} has a file that is not stored as a blob", name);
+        return Problem{fmt::format("{} has a file that is not stored as a blob", name)};
     }
     return {};
 }

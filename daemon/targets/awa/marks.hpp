@@ -12,12 +12,17 @@ class Marks {
 public:
     Marks(const os::Dir& store, const Observation& seen, const os::Halt& halt);
 
+    struct Problem {
+        std::string text;
+        bool is_known_to_awa = false;
+        bool is_missing_blob = false;
+    };
     /// Marks the record's blobs. Returns what is wrong with its manifest, or nothing.
-    std::optional<std::string> add(const Record& record);
+    std::optional<Problem> add(const Record& record);
     [[nodiscard]] Reach reach(DigestId blob) const { return reach_[blob]; }
 
 private:
-    static std::optional<std::string> problem_with(const Record& record);
+    static std::optional<Problem> problem_with(const Record& record);
     std::optional<std::string> missing_blob(const Record& record);
 
     const os::Dir& store_;

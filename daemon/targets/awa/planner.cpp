@@ -1,7 +1,11 @@
 #include "daemon/targets/awa/planner.hpp"
 
 #include "daemon/gc/protection.hpp"
+#include "daemon/os/processes.hpp"
 #include "daemon/targets/awa/marks.hpp"
+#include "daemon/targets/awa/needed.hpp"
+
+#include <fmt/format.h>
 
 namespace awagc::awa {
 namespace {
@@ -42,6 +46,7 @@ private:
         label.path = store_.path_of(relative);
         return plan_.add({.kind = kind,
                           .reason = reason,
+                          .wait = kind == Kind::temp ? gc::Wait::never : gc::Wait::if_undoable,
                           .key = gc::key_of(relative, item.survey.top.id.inode),
                           .bytes = bytes,
                           .disk_bytes = item.survey.disk_bytes},
@@ -75,24 +80,40 @@ private:
         for (const Record* record : staying) {
             const auto problem = marks.add(*record);
             if (!problem) continue;
-            plan_.block(record->kind, damage_reason(record->kind, record->health),
-                        {.id = record->name,
-                         .path = store_.path_of(record->relative()),
-                         .message = *problem + way_out(*record)});
+            const Reason reason = damage_reason(record->kind, record->health);
+            std::string message = problem->text + ways_out(*record, *problem);
+            // Only where awa finds the damage too does `gc` follow it in listing the record twice.
+            if (policy_.compatible && problem->is_known_to_awa) {
+                plan_.block(
+                    record->kind, reason,
+                    {.id = record->name, .path = store_.path_of(record->relative()), .message = std::move(message)});
+            } else {
+                const auto position = static_cast<gc::Index>(record - seen_.facts.records.data());
+                plan_.overrule(positions_.first_record + position, {reason, std::move(message)});
+            }
         }
         return marks;
     }
 
-    /// An expired checkpoint's manifest is not read, so expiring it unblocks the store.
-    [[nodiscard]] std::string way_out(const Record& damaged) const {
-        if (damaged.kind != Kind::checkpoint) return {};
+    /// The harmless one first. An expired checkpoint's manifest is not read, so expiring it unblocks the store too.
+    [[nodiscard]] std::string ways_out(const Record& damaged, const Marks::Problem& problem) const {
+        std::string text = problem.is_missing_blob
+                               ? ". Run `awa checkpoint` while the project has that file as it was, which "
+                                 "stores the blob again and loses nothing"
+                               : "";
+        if (damaged.kind != Kind::checkpoint) return text;
         std::size_t newer = 0;
+        std::size_t all = 0;
         for (const Record& record : seen_.facts.records) {
-            if (&record == &damaged) break;
-            newer += record.health == Record::Health::whole ? 1 : 0;
+            if (&record == &damaged) newer = all;
+            all += record.kind == Kind::checkpoint && record.health == Record::Health::whole ? 1 : 0;
         }
-        if (newer == 0) return "; after a new `awa checkpoint`, --keep-last 1 expires it and all older ones";
-        return "; --keep-last " + std::to_string(newer) + " expires it and all older ones";
+        return text +
+               fmt::format(
+                   ". Moving this checkpoint out of the store loses it alone. As a last resort{}, --keep-last {} "
+                   "deletes {} checkpoint{}: this one and all before it",
+                   newer == 0 ? ", after a new checkpoint" : "", std::max<std::size_t>(newer, 1), all - newer,
+                   all - newer == 1 ? "" : "s");
     }
 
     void add_blobs(const Marks& marks) {
@@ -110,6 +131,8 @@ private:
                                                                                    gc::Label& label) {
             append_hex(label.id = digest_prefix, (*digests)[blob.label]);
             append_blob_path(label.path = home, (*digests)[blob.label]);
+            if (blob.reason == Reason::arrived_recently)
+                label.message = "stored within a day, and its checkpoint may be on its way";
         };
         for (const Shard& shard : seen_.blobs.shards) add_shard(shard, marks);
         plan_.footprint = footprint_;
@@ -137,8 +160,10 @@ private:
         const Reach reach = marks.reach(blob.id);
         if (reach == Reach::unreferenced && !positions_.lists_every_blob) return false;
         digests_->push_back(blob.digest);
+        const Reason reason = judge_blob(policy_, moment_, reach, blob.arrived);
         const gc::Index index = plan_.add({.kind = Kind::blob,
-                                           .reason = judge_blob(policy_, reach),
+                                           .reason = reason,
+                                           .wait = disposable(reason) ? wait_of(blob) : gc::Wait::never,
                                            .label = static_cast<std::uint32_t>(digests_->size() - 1),
                                            .key = reach == Reach::referenced ? 0 : hash_of(blob.digest),
                                            .bytes = blob.bytes,
@@ -146,11 +171,21 @@ private:
         return disposable(plan_[index].reason);
     }
 
+    /// A record that waits in the undo window may need a blob, which then waits too, in any sweep.
+    gc::Wait wait_of(const Blob& blob) {
+        if (job_.consent.undo.holds(gc::Wait::if_undoable)) return gc::Wait::if_undoable;
+        if (!needed_) needed_ = NeededBlobs::read(store_);
+        return needed_->contains(blob.digest) ? gc::Wait::or_stay : gc::Wait::if_undoable;
+    }
+
     void add_temps() {
         positions_.first_temp = next();
         for (const Temp& temp : seen_.facts.temps) {
             const std::uint64_t bytes = temp.survey.top.type == os::FileType::regular ? temp.survey.bytes : 0;
-            add(temp, Kind::temp, judge_temp(policy_, moment_, temp.modified), bytes, {.time = temp.modified});
+            const Reason reason = judge_temp(policy_, moment_, temp.modified);
+            const auto user = disposable(reason) ? temp.user : std::nullopt;
+            add(temp, Kind::temp, user ? Reason::in_use : reason, bytes,
+                {.message = user ? os::used_by(*user) : "", .time = temp.modified});
         }
     }
 
@@ -162,6 +197,7 @@ private:
     gc::Plan plan_;
     Positions positions_;
     gc::Footprint footprint_;
+    std::optional<NeededBlobs> needed_;
     std::shared_ptr<std::vector<Digest>> digests_ = std::make_shared<std::vector<Digest>>();
 };
 

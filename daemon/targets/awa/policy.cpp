@@ -47,9 +47,11 @@ Reason judge_temp(const Policy& policy, const Moment& moment, Time modified) {
     return temp_stale;
 }
 
-Reason judge_blob(const Policy& policy, Reach reach) {
+Reason judge_blob(const Policy& policy, const Moment& moment, Reach reach, Time arrived) {
     if (reach == Reach::referenced) return blob_referenced;
     if (policy.filters(Kind::blob)) return subsystem_filtered;
+    // A store that is being restored gets its blobs before its checkpoints.
+    if (moment.review == gc::Review::none && arrived > moment.now - temp_lifetime) return arrived_recently;
     return blob_unreachable;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "daemon/gc/setting.hpp"
+#include "daemon/gc/job.hpp"
 #include "daemon/targets/spec.hpp"
 
 /// awa's retention rules: pure functions, in which the first row that applies gives the reason.
@@ -28,6 +28,7 @@ struct Moment {
     Time now;
     /// The committer time of HEAD, if `committed` asks for it and git gave it.
     std::optional<Time> head;
+    gc::Review review = gc::Review::by_person;
 };
 
 bool lacks_head(const Policy& policy, const Moment& moment);
@@ -39,6 +40,6 @@ Reason judge_restore(const Policy& policy, const Moment& moment, Time created);
 Reason judge_temp(const Policy& policy, const Moment& moment, Time modified);
 
 enum class Reach : std::uint8_t { unreferenced, referenced };
-Reason judge_blob(const Policy& policy, Reach reach);
+Reason judge_blob(const Policy& policy, const Moment& moment, Reach reach, Time arrived);
 
 } // namespace awagc::awa

@@ -223,6 +223,31 @@ void read_manifests(const os::Dir& store, std::span<Record* const> records, Dige
     });
 }
 
+std::vector<Record> read_held_records(const gc::UndoBatch& batch, const std::vector<gc::WaitingItem>& items,
+                                      DigestTable& digests, ManifestReader& reader, const gc::Job& job) {
+    std::vector<Record> records(items.size());
+    job.for_each("reading records", items.size(), os::threads_for(items.size(), 32), [&](std::size_t index, unsigned) {
+        Record& record = records[index];
+        record.kind = items[index].kind;
+        record.name = items[index].id.value_or("");
+        const auto json = open_in(batch.folder(), items[index].slot, record.json_name());
+        json ? parse(record, json->contents(record_size_limit))
+             : condemn(record, fmt::format("{} is missing", record.json_name()));
+        record.name = items[index].slot;
+    });
+    std::vector<Record*> with_blobs;
+    for (Record& record : records) {
+        if (record.holds_blobs()) with_blobs.push_back(&record);
+    }
+    read_manifests(batch.folder(), with_blobs, digests, reader, job);
+    for (Record* record : with_blobs) {
+        if (record->manifest && !record->manifest->damage && record->manifest->lines == record->summary.record_count)
+            continue;
+        condemn(*record, fmt::format("{} is missing or cannot be read", record->manifest_name()));
+    }
+    return records;
+}
+
 bool has_gone(const os::Dir& store, const Record& record) {
     try {
         return !store.stat(join(record.relative(), record.json_name()));

@@ -15,6 +15,10 @@ void observe_records(const os::Dir& store, const std::vector<Record>& known, con
 void read_manifests(const os::Dir& store, std::span<Record* const> records, DigestTable& digests,
                     ManifestReader& reader, const gc::Job& job);
 
+/// Reads the records that wait as these items, with their manifests. Each is named after its slot.
+std::vector<Record> read_held_records(const gc::UndoBatch& batch, const std::vector<gc::WaitingItem>& items,
+                                      DigestTable& digests, ManifestReader& reader, const gc::Job& job);
+
 /// Whether a record that was listed has been removed since.
 bool has_gone(const os::Dir& store, const Record& record);
 

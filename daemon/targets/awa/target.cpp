@@ -5,6 +5,7 @@
 #include "daemon/targets/awa/executor.hpp"
 #include "daemon/targets/awa/lease.hpp"
 #include "daemon/targets/awa/references.hpp"
+#include "daemon/targets/awa/undo.hpp"
 
 namespace awagc::awa {
 namespace {
@@ -63,7 +64,21 @@ public:
         return std::make_unique<UnderLease>(*this, job);
     }
 
-    void free_trash(const gc::Job& job, gc::Ledger& ledger) override { trash_.free(seen().facts.trash, job, ledger); }
+    void free_trash(const gc::Job& job, gc::Ledger& ledger) override {
+        for (const std::string& trash : seen().facts.trash) way_out_.add_leftover(trash);
+        if (way_out_.has_trash())
+            sync_records(store_, job.halt); // or a power cut could bring a record back without its files
+        way_out_.free(job, ledger);
+    }
+
+    [[nodiscard]] std::vector<std::string> bases() const override { return {store_.path()}; }
+    void prepare(const gc::Job& job, const gc::Plan& rehearsal) override {
+        way_out_.record(job, rehearsal, rehearsal.select(Action::remove));
+    }
+    void put_back(gc::Undoing& undoing) override { awa::put_back(seen(), policy_.lock_timeout.value, undoing); }
+    void settle(const gc::Job& job, gc::UndoBatch& batch) override {
+        awa::settle(seen(), policy_.lock_timeout.value, batch, job);
+    }
 
 private:
     class UnderLease final : public gc::Guard {
@@ -77,7 +92,7 @@ private:
     private:
         gc::Plan decide() override { return target_.plan(job_); }
         void execute(gc::Ledger& ledger) override {
-            awa::execute(lease_, {target_.store_, target_.seen(), target_.positions_}, target_.trash_, job_, ledger);
+            awa::execute(lease_, {target_.store_, target_.seen(), target_.positions_}, target_.way_out_, job_, ledger);
         }
 
         Store& target_;
@@ -125,13 +140,13 @@ private:
     /// Flushes what others have written, so that the sync under the lease has only our renames to wait for.
     void sync_ahead(const os::Halt& halt) {
         try {
-            trash_.sync(halt);
+            sync_records(store_, halt);
         } catch (const Failure&) { // NOLINT(bugprone-empty-catch): the sync that matters reports it
         }
     }
 
     gc::Plan decide_by(const Policy& policy, const gc::Job& job, Positions& positions) {
-        gc::Plan plan = decide(store_, seen(), policy, {.now = wall_clock(), .head = head_}, job, positions);
+        gc::Plan plan = decide(store_, seen(), policy, {wall_clock(), head_, job.review}, job, positions);
         plan.warnings.insert(plan.warnings.end(), policy.warnings.begin(), policy.warnings.end());
         if (git_problem_) plan.warnings.push_back(*git_problem_);
         return plan;
@@ -159,7 +174,7 @@ private:
     Positions positions_;
     std::optional<Time> head_;
     std::optional<std::string> git_problem_;
-    Trash trash_{store_};
+    gc::WayOut way_out_{store_.again(), gc::WayOut::Trash::gathered};
 };
 
 } // namespace

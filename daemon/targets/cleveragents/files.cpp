@@ -1,20 +1,13 @@
 #include "daemon/targets/cleveragents/files.hpp"
 
+#include "base/text.hpp"
 #include "daemon/targets/cleveragents/policy.hpp"
-
-#include <algorithm>
-#include <span>
 
 namespace awagc::cleveragents {
 namespace {
 
 using tree::Choice;
-
-std::optional<os::Dir> open_folder(const Layout& layout, Kind kind) {
-    if (kind == Kind::log && !is_default(layout.logs)) return os::Dir::open(layout.logs.value);
-    const auto data = os::Dir::open(layout.data.value);
-    return data ? data->descend_within(std::string(token(kind)) + 's') : std::nullopt;
-}
+using tree::Entry;
 
 Choice choose_checkpoint(const os::Place& place) {
     const auto& [name, type] = place.entry;
@@ -23,73 +16,70 @@ Choice choose_checkpoint(const os::Place& place) {
     return is_one ? Choice::take : Choice::pass;
 }
 
-std::string_view plan_of(const tree::Entry& checkpoint) {
-    return std::string_view(checkpoint.relative).substr(0, checkpoint.relative.find('/'));
+/// `by_name` are the checkpoints of one plan.
+void judge_plan(tree::Group& group, const std::vector<Entry*>& by_name, std::int64_t limit, Duration min_age) {
+    const tree::Entries& entries = group.entries();
+    const auto is_newer = [&](const Entry* one, const Entry* other) { return entries.is_newer(*one, *other); };
+    std::vector<Entry*> newest_first = by_name;
+    std::erase_if(newest_first, [&](const Entry* entry) { return entries.is_misdated(*entry); });
+    std::ranges::sort(newest_first, is_newer);
+    for (std::size_t older = 0; Entry * entry : by_name) {
+        CheckpointFacts facts{.by_name = {older, by_name.size() - 1 - older}};
+        ++older;
+        if (!entries.is_misdated(*entry)) {
+            const auto newer = static_cast<std::size_t>(std::ranges::lower_bound(newest_first, entry, is_newer) -
+                                                        newest_first.begin());
+            facts.by_time = {newest_first.size() - 1 - newer, newer};
+        }
+        group.decide(*entry, [&](Duration age) {
+            facts.age = age;
+            return judge_checkpoint(facts, limit, min_age);
+        });
+    }
+}
+
+void plan_by_age(tree::Group* group, std::string_view ending, Reason expired, tree::Planning& planning) {
+    if (group == nullptr) return;
+    group->find([&](const os::Place& place) {
+        return place.entry.type == os::FileType::regular && place.entry.name.ends_with(ending) ? Choice::take
+                                                                                               : Choice::enter;
+    });
+    group->decide_by_age(expired);
+    planning.add(*group);
 }
 
 } // namespace
 
-std::vector<tree::Entry> Files::gather(Kind kind, const std::function<Choice(const os::Place&)>& choose) const {
-    try {
-        auto folder = open_folder(layout, kind);
-        if (folder) return collection.gather(std::move(*folder), kind, choose, job, plan);
-    } catch (const Failure& failure) {
-        const std::string path =
-            kind == Kind::log ? layout.logs.value : join(layout.data.value, std::string(token(kind)) + 's');
-        const bool is_mount = dynamic_cast<const os::MountInTheWay*>(&failure) != nullptr;
-        plan.add({.kind = kind, .reason = is_mount ? Reason::mount_point : Reason::unreadable},
-                 {.path = path, .message = failure.what()});
-    }
-    return {};
-}
-
-void Files::plan_checkpoints() const {
+void plan_checkpoints(const Layout& layout, const Settings& settings, tree::Planning& planning) {
     const auto limit = settings.checkpoints_per_plan();
     if (!limit) return;
-    auto all = gather(Kind::checkpoint, choose_checkpoint);
-    std::ranges::sort(all, [](const tree::Entry& one, const tree::Entry& other) {
-        if (plan_of(one) != plan_of(other)) return plan_of(one) < plan_of(other);
-        return natural_less(one.relative, other.relative);
-    });
-    const Time now = wall_clock();
-    for (auto first = all.begin(); first != all.end();) {
-        const auto end = std::ranges::upper_bound(first, all.end(), plan_of(*first), {}, plan_of);
-        const std::span of_plan(first, end);
-        std::size_t written_last = 0;
-        for (std::size_t position = 0; position < of_plan.size(); ++position) {
-            const Time time = of_plan[position].survey.newest_modified;
-            if (time >= of_plan[written_last].survey.newest_modified) written_last = position;
-        }
-        for (std::size_t position = 0; position < of_plan.size(); ++position) {
-            const Time time = of_plan[position].survey.newest_modified;
-            const CheckpointFacts facts{position, of_plan.size(), position == written_last, gc::age_at(now, time)};
-            collection.add(
-                std::move(of_plan[position]),
-                {Kind::checkpoint, judge_checkpoint(facts, *limit, settings.floor()), time, Reason::checkpoint_latest},
-                plan);
-        }
-        first = end;
-    }
+    tree::Group* group = planning.open(layout.data.value, "checkpoints",
+                                       {Kind::checkpoint, Reason::checkpoint_too_recent, settings.floor()});
+    if (group == nullptr) return;
+    group->find(choose_checkpoint);
+
+    tree::Entries& entries = group->entries();
+    std::ranges::sort(entries.all, natural_less, [&](const Entry& entry) { return entries.relative(entry); });
+    std::map<std::string, std::vector<Entry*>> by_plan;
+    for (Entry& entry : entries.all) by_plan[parent_of(entries.relative(entry))].push_back(&entry);
+    for (const auto& [plan, checkpoints] : by_plan) judge_plan(*group, checkpoints, *limit, settings.floor());
+    planning.add(*group);
 }
 
-void Files::plan_by_age(Kind kind, std::string_view ending, Reason too_recent, Reason expired) const {
-    const auto limit = settings.max_age(kind);
+void plan_logs(const Layout& layout, const Settings& settings, tree::Planning& planning) {
+    const auto limit = settings.max_age(Kind::log);
     if (!limit) return;
-    auto files = gather(kind, [&](const os::Place& place) {
-        const bool is_one = place.entry.type == os::FileType::regular && place.entry.name.ends_with(ending);
-        return is_one ? Choice::take : Choice::enter;
-    });
-    std::ranges::sort(files, {}, &tree::Entry::relative);
-    const Time now = wall_clock();
-    for (tree::Entry& file : files) {
-        const Time time = kind == Kind::backup ? file.newest(job.review) : file.survey.newest_modified;
-        collection.add(std::move(file),
-                       {kind, {gc::age_at(now, time) > *limit ? expired : too_recent}, time, too_recent}, plan);
-    }
+    const tree::Treatment treatment{Kind::log, Reason::log_too_recent, *limit};
+    plan_by_age(layout.named_logs ? planning.open(layout.named_logs->value, "", treatment)
+                                  : planning.open(layout.data.value, "logs", treatment),
+                ".log", Reason::log_expired, planning);
 }
 
-void Files::plan_logs() const { plan_by_age(Kind::log, ".log", Reason::log_too_recent, Reason::log_expired); }
-
-void Files::plan_backups() const { plan_by_age(Kind::backup, "", Reason::backup_too_recent, Reason::backup_expired); }
+void plan_backups(const Layout& layout, const Settings& settings, tree::Planning& planning) {
+    const auto limit = settings.max_age(Kind::backup);
+    if (!limit) return;
+    plan_by_age(planning.open(layout.data.value, "backups", {Kind::backup, Reason::backup_too_recent, *limit}), "",
+                Reason::backup_expired, planning);
+}
 
 } // namespace awagc::cleveragents

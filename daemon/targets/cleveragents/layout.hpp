@@ -1,14 +1,14 @@
 #pragma once
 
 #include "base/environment.hpp"
-#include "base/time.hpp"
 #include "daemon/gc/setting.hpp"
 
 namespace awagc::cleveragents {
 
 constexpr const char* data_folder_name = ".cleveragents";
 
-/// Where one project's CleverAgents state is.
+/// Where one project's CleverAgents state is. A place that a variable names is the user's own doing, and may be reached
+/// through a symlink. One that is only the usual place may not, since a cloned repository can hold a symlink.
 struct Layout {
     Layout(std::string project, const Environment& environment);
 
@@ -16,26 +16,18 @@ struct Layout {
     [[nodiscard]] std::string database() const;
     /// Every file that may be a database of this project.
     [[nodiscard]] std::vector<std::string> possible_databases() const;
+    [[nodiscard]] gc::Sourced<std::string> logs() const;
 
     std::string root;
     std::string home;
-    gc::Sourced<std::string> data;
-    gc::Sourced<std::string> logs;
-    gc::Sourced<std::string> temp;
-    /// What the database URL names, if there is one.
-    gc::Sourced<std::string> named_database;
+    std::optional<gc::Sourced<std::string>> named_data;
+    std::optional<gc::Sourced<std::string>> named_logs;
+    /// What the database URL names. Its value is empty if that is no file.
+    std::optional<gc::Sourced<std::string>> named_database;
     /// The URL names a server, which we cannot ask.
     bool database_is_remote = false;
-    /// How long an enrolled project keeps the sandboxes of its finished plans.
-    Duration sandbox_limit{};
+    gc::Sourced<std::string> data;
+    gc::Sourced<std::string> temp;
 };
-
-/// Lists other projects, which takes time, when they are needed.
-using Projects = std::function<std::vector<Layout>()>;
-
-template <class T>
-bool is_default(const gc::Sourced<T>& setting) {
-    return setting.source.is_built_in();
-}
 
 } // namespace awagc::cleveragents

@@ -1,10 +1,9 @@
 #pragma once
 
 #include "daemon/os/sqlite.hpp"
-#include "daemon/targets/cleveragents/layout.hpp"
 #include "daemon/targets/cleveragents/policy.hpp"
 
-#include <unordered_set>
+#include <unordered_map>
 
 namespace awagc::cleveragents {
 
@@ -13,36 +12,26 @@ constexpr std::chrono::milliseconds database_patience{700};
 
 /// The part of a sandbox's name after `ca-sandbox-` or `ca-cow-sandbox-`. Nothing for any other name.
 std::optional<std::string_view> sandbox_suffix(std::string_view name);
+/// The id of a sandbox's plan, going by its name.
+std::string plan_id_in(std::string_view sandbox_name);
 
-/// What some databases say of CleverAgents' own plans. Ids match in any letter case.
-class PlanBook {
-public:
-    /// Reads the projects' databases, once each. One that cannot be read is noted as a `gap`, and so is the
-    /// absence of any project but the first and the home folder's.
-    static PlanBook of(const std::vector<Layout>& projects);
-    /// Throws `SqlFailure`, also for a table of plans that lacks the columns we need.
-    void read(const os::Database& database, Duration sandbox_limit = {});
+PlanState plan_state_named(std::string_view state);
+/// Whether a table is one of plans. `state` gets the name of its column of states.
+bool is_table_of_plans(const os::Database& database, std::string_view table, std::string& state);
 
-    /// Why the book may be incomplete, or empty.
-    [[nodiscard]] const std::string& gap() const { return gap_; }
-    [[nodiscard]] Claim claim_of(std::string_view plan_id) const;
-    [[nodiscard]] Claim claim_on(std::string_view sandbox_name) const;
-    /// The longest limit of a project that has finished with the sandbox. Nothing if none has.
-    [[nodiscard]] std::optional<Duration> owners_limit(std::string_view sandbox_name) const;
+/// CleverAgents' own plans, as a project's databases have them. Ids are in lower case.
+struct Plans {
+    std::unordered_map<std::string, PlanState> by_id;
+    /// By the names in each plan's own list of sandboxes.
+    std::unordered_map<std::string, PlanState> by_sandbox;
 
-private:
-    void read(const Layout& project);
-    struct Plans {
-        std::unordered_set<std::string> ids;
-        /// Their lists of sandboxes, as stored, one after another.
-        std::string sandbox_refs;
-    };
-
-    /// By their project's `sandbox_limit`.
-    std::map<Duration, Plans, std::greater<>> finished_;
-    Plans unfinished_;
-    std::set<std::string> files_;
-    std::string gap_;
+    /// Adds a database's. Returns false if it has tables, but none of plans that we know. Throws `SqlFailure`.
+    bool read(const os::Database& database);
+    [[nodiscard]] std::optional<PlanState> state_of_plan(std::string_view id) const;
+    [[nodiscard]] std::optional<PlanState> state_of_sandbox(std::string_view name) const;
 };
+
+/// Every reading of a sandbox's name as a plan's id, which may itself hold hyphens.
+std::vector<std::string> possible_plan_ids(std::string_view sandbox_name);
 
 } // namespace awagc::cleveragents

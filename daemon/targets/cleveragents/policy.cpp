@@ -2,45 +2,54 @@
 
 #include "base/quantities.hpp"
 
-#include <algorithm>
-
 namespace awagc::cleveragents {
 namespace {
 
 using enum Reason;
 
-/// A plan that no database knows may be that of a project that we do not know.
-constexpr std::int64_t unclaimed_patience = 5;
+constexpr std::int64_t doubtful_patience = 5;
+/// Longer than a disk stays in a drawer while its plans still matter.
+constexpr std::chrono::days missing_project_patience{90};
 
 } // namespace
 
-gc::Decision judge_sandbox(Duration age, Duration limit, Claim claim, gc::Review review) {
+gc::Decision judge_sandbox(Duration age, Duration limit, const SandboxFacts& facts, gc::Review review) {
+    const bool is_scheduled = review == gc::Review::none;
     if (age <= limit) return {sandbox_too_recent};
-    if (claim == Claim::unfinished) return {sandbox_plan_active};
-    if (claim == Claim::unknown) return {sandbox_plan_unknown};
-    if (claim == Claim::finished) return {sandbox_stale};
-    if (review == gc::Review::none && age <= times(unclaimed_patience, limit)) {
-        return {sandbox_too_recent, "unclaimed, so the schedule waits five times the limit"};
+    if (facts.plan == PlanState::unfinished) return {sandbox_plan_active};
+    if (facts.gap) return {sandbox_plan_unknown, *facts.gap};
+    if (facts.missing_project && age <= missing_project_patience) return {sandbox_plan_unknown, *facts.missing_project};
+    if (is_scheduled && facts.is_manual) return {sandbox_manual};
+    if (!facts.doubt) return {sandbox_stale};
+    if (is_scheduled && age <= times(doubtful_patience, limit)) {
+        return {sandbox_too_recent, "doubtful, so the schedule waits five times the limit: " + *facts.doubt};
     }
-    return {sandbox_stale, "unclaimed: no database knows its plan"};
+    return {sandbox_stale, "doubtful: " + *facts.doubt};
 }
 
-gc::Decision judge_checkpoint(const CheckpointFacts& facts, std::int64_t limit, std::optional<Duration> min_age) {
-    const auto newer = static_cast<std::int64_t>(facts.count - 1 - facts.position);
-    if (facts.position == 0) return {checkpoint_first};
-    if (newer == 0) return {checkpoint_latest};
-    if (newer < limit - 1) return {checkpoint_within_keep_last};
-    if (facts.written_last) return {checkpoint_latest, "the most recently written: numbering may have restarted"};
-    if (min_age > Duration::zero() && facts.age <= *min_age) return {checkpoint_too_recent};
+gc::Decision judge_checkpoint(const CheckpointFacts& facts, std::int64_t limit, Duration min_age) {
+    const auto is_among_last = [&](const Place& place) { return static_cast<std::int64_t>(place.newer) < limit - 1; };
+    if (facts.by_name.older == 0) return {checkpoint_first};
+    if (facts.by_name.newer == 0) return {checkpoint_latest};
+    if (is_among_last(facts.by_name)) return {checkpoint_within_keep_last};
+    if (!facts.by_time) return {checkpoint_too_recent, "dated in the future"};
+    if (facts.by_time->older == 0) return {checkpoint_first, "the first to be written: numbering may have restarted"};
+    if (facts.by_time->newer == 0) return {checkpoint_latest, "the last to be written: numbering may have restarted"};
+    if (is_among_last(*facts.by_time))
+        return {checkpoint_within_keep_last, "among the last to be written: numbering may have restarted"};
+    if (min_age > Duration::zero() && facts.age <= min_age) return {checkpoint_too_recent};
     return {checkpoint_excess};
 }
 
-Reason judge_session(std::optional<Duration> age, Duration limit, Claim claim) {
-    if (!age) return session_undated;
-    if (*age <= limit) return session_too_recent;
-    if (claim == Claim::unfinished) return session_plan_active;
-    if (claim == Claim::unknown) return unreadable;
-    return session_inactive;
+gc::Decision judge_session(const SessionFacts& facts, Duration limit) {
+    if (!facts.age) return {session_undated};
+    if (*facts.age <= limit) return {session_too_recent};
+    if (facts.has_unfinished_plan) return {session_plan_active};
+    if (facts.may_have_unknown_plan)
+        return {unreadable, "its list of plans, or a database that may know them, cannot be read"};
+    if (facts.needed_by)
+        return {in_use, "a row of " + *facts.needed_by + " that stays refers to it", "That row going."};
+    return {session_inactive};
 }
 
 } // namespace awagc::cleveragents

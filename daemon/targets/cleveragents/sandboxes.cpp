@@ -1,81 +1,106 @@
 #include "daemon/targets/cleveragents/sandboxes.hpp"
 
-#include "daemon/targets/cleveragents/worktree.hpp"
-
-#include <algorithm>
+#include "base/text.hpp"
+#include "daemon/os/git_layout.hpp"
+#include "daemon/targets/tree/markers.hpp"
 
 namespace awagc::cleveragents {
 namespace {
 
-tree::Choice choose_sandbox(const os::Place& place) {
-    const bool could_be_one = place.entry.type == os::FileType::folder || place.entry.type == os::FileType::symlink;
-    return could_be_one && sandbox_suffix(place.entry.name) ? tree::Choice::take : tree::Choice::pass;
+gc::Decision of_another(const std::string& owner) { return {Reason::other_project, "it belongs to " + owner}; }
+
+std::vector<std::string> projects_in_repository_of(const std::string& root, const gc::Job& job) {
+    const auto is_sandbox = [](std::string_view name) { return sandbox_suffix(name).has_value(); };
+    const auto git = os::git_folders_around(root);
+    std::vector<std::string> roots;
+    for (const std::string& checkout : git ? os::checkouts_of(git->common) : std::vector<std::string>()) {
+        if (is_sandbox(name_of(checkout))) continue;
+        const tree::Marked marked =
+            tree::find_markers(checkout, {{data_folder_name}, is_sandbox}, job.halt, job.listener);
+        if (!marked.unreadable.empty()) throw Failure(Exit::failed, marked.unreadable.front());
+        for (const auto& [found, marker] : marked.projects) roots.push_back(found);
+    }
+    return roots;
 }
 
 } // namespace
 
-Sandboxes::Sandboxes(Projects projects, Duration limit)
-    : limit_(limit), known_([projects = std::move(projects)] { return PlanBook::of(projects()); }) {}
+Sandboxes::Sandboxes(const Layout& layout, Owners& owners, Duration limit, const gc::Job& job)
+    : layout_(layout), owners_(owners), limit_(limit), job_(job),
+      neighbour_roots_([this] { return projects_in_repository_of(layout_.root, job_); }),
+      neighbours_([this] { return read_neighbours(); }) {}
 
-void Sandboxes::plan(const std::string& path, tree::Collection& collection, const gc::Job& job, gc::Plan& plan) {
-    std::optional<os::Dir> temp;
-    try {
-        temp = os::Dir::open(path);
-    } catch (const Failure& failure) {
-        plan.add({.kind = Kind::sandbox, .reason = Reason::unreadable}, {.path = path, .message = failure.what()});
+std::vector<Project> Sandboxes::read_neighbours() {
+    std::vector<Project> projects;
+    const auto known = owners_.projects();
+    const auto roots = neighbour_roots_.get();
+    for (const std::string& root : *roots) {
+        if (known->find(root) == nullptr) projects.push_back(Project::read({{type_token, root}}, nullptr));
     }
-    if (!temp) return;
-    auto sandboxes = collection.gather(std::move(*temp), Kind::sandbox, choose_sandbox, job, plan);
-    std::ranges::sort(sandboxes, {}, &tree::Entry::relative);
-    const Time now = wall_clock();
-    for (tree::Entry& sandbox : sandboxes) {
-        job.halt.check();
-        const Time newest = sandbox.survey.newest_modified;
-        gc::Decision decision = judge(sandbox, gc::age_at(now, newest), job.review);
-        collection.add(std::move(sandbox), {Kind::sandbox, std::move(decision), newest, Reason::sandbox_too_recent},
-                       plan);
+    return projects;
+}
+
+void Sandboxes::plan(tree::Planning& planning) {
+    const std::string& temp = layout_.temp.value;
+    tree::Group* group = planning.open(temp, "",
+                                       {.kind = Kind::sandbox,
+                                        .too_recent = Reason::sandbox_too_recent,
+                                        .least_age = limit_,
+                                        .git = tree::GitRule::unsaved_work_unless_orphaned,
+                                        .last_look = [this](const std::string& name) { return last_look(name); }});
+    if (group == nullptr) return;
+    Owners::Share share;
+    try {
+        share = owners_.share_of(layout_.root, group->top(), job_.halt);
+    } catch (const Failure& failure) {
+        share.found.unreadable = {{"", failure.what()}};
+    }
+    for (Owners::Sandbox& sandbox : share.own) {
+        group->add(sandbox.name, sandbox.type);
+        own_.emplace(sandbox.name, sandbox);
+    }
+    group->look(std::move(share.found));
+
+    tree::Entries& entries = group->entries();
+    std::ranges::sort(entries.all, {}, [&](const tree::Entry& entry) { return entries.relative(entry); });
+    for (tree::Entry& entry : entries.all) {
+        job_.halt.check();
+        const Owners::Sandbox& sandbox = own_.find(entries.relative(entry))->second;
+        entries.details[entry.name_at].description = "plan " + plan_id_in(sandbox.name);
+        if (sandbox.ownership.facts.doubt) entry.wait = gc::Wait::if_possible;
+        group->decide(entry, [&](Duration age) { return judge(sandbox, age); });
+    }
+    planning.add(*group);
+    for (const Owners::Sandbox& sandbox : share.of_other_projects) {
+        planning.plan.add({.kind = Kind::sandbox, .reason = Reason::other_project},
+                          {.path = join(temp, sandbox.name), .message = of_another(sandbox.ownership.owner).message});
     }
 }
 
-gc::Decision Sandboxes::judge(const tree::Entry& sandbox, Duration age, gc::Review review) {
-    if (sandbox.survey.top.type == os::FileType::symlink)
-        return {Reason::unreadable, "a symlink, which is not followed"};
-    if (age <= limit_) return judge_sandbox(age, limit_, Claim::none, review);
-    // What another user's `.git` file points to is not ours to open.
-    if (auto protection = tree::protection_of(sandbox); protection && protection->reason != Reason::in_use) {
-        return *protection;
-    }
+gc::Decision Sandboxes::judge(const Owners::Sandbox& sandbox, Duration age) {
+    if (sandbox.type == os::FileType::symlink) return {Reason::unreadable, "a symlink, which is not followed"};
+    SandboxFacts facts = sandbox.ownership.facts;
+    if (sandbox.ownership.basis != Ownership::Basis::repository || age <= limit_)
+        return judge_sandbox(age, limit_, facts, job_.review);
     try {
-        const auto worktree = worktree_of(*sandbox.base, sandbox.relative);
-        const auto known = known_.get();
-        const auto own = worktree ? book_of(worktree->repository()) : known;
-        const Claim claim = std::max(known->claim_on(sandbox.relative), own->claim_on(sandbox.relative));
-        // One project's schedule must not cut short what another has asked to keep.
-        const auto theirs = review == gc::Review::none ? known->owners_limit(sandbox.relative) : std::nullopt;
-        gc::Decision decision = judge_sandbox(age, std::max(limit_, theirs.value_or(limit_)), claim, review);
-        if (claim == Claim::unknown) decision.message = known->gap().empty() ? own->gap() : known->gap();
-        if (disposable(decision.reason) && worktree && worktree->locked()) {
-            return {Reason::in_use, "git has the worktree locked"};
+        const auto neighbours = neighbours_.get();
+        for (const Project& neighbour : *neighbours) {
+            if (neighbour.plans.state_of_sandbox(sandbox.name)) return of_another(neighbour.root);
+            if (neighbour.gap) facts.gap = neighbour.gap;
         }
-        return decision;
     } catch (const Failure& failure) {
-        return {Reason::unreadable, failure.what()};
+        facts.gap = failure.what();
     }
+    return judge_sandbox(age, limit_, facts, job_.review);
 }
 
-std::shared_ptr<const PlanBook> Sandboxes::book_of(const std::string& repository) {
-    const std::scoped_lock lock(mutex_);
-    const auto read = [repository] { return PlanBook::of({Layout(repository, {})}); };
-    return by_repository_.try_emplace(repository, read).first->second.get();
-}
-
-void Sandboxes::forget() {
-    known_.forget();
-    by_repository_.clear();
-}
-
-std::optional<gc::Decision> Sandboxes::last_look(const tree::Entry& sandbox) {
-    gc::Decision decision = judge(sandbox, Duration::max(), gc::Review::by_person); // its age has not changed
+std::optional<gc::Decision> Sandboxes::last_look(const std::string& name) {
+    const Owners::Sandbox& judged = own_.find(name)->second;
+    const Owners::Sandbox now{name, judged.type, owners_.ownership_now(layout_.temp.value, name)};
+    if (now.ownership.owner != layout_.root) return of_another(now.ownership.owner);
+    if (now.ownership.facts.doubt && !judged.ownership.facts.doubt)
+        return gc::Decision{Reason::sandbox_too_recent, "it became doubtful during the sweep"};
+    gc::Decision decision = judge(now, Duration::max()); // its age has not changed
     return disposable(decision.reason) ? std::nullopt : std::optional(std::move(decision));
 }
 

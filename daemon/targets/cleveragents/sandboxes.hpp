@@ -1,30 +1,30 @@
 #pragma once
 
-#include "daemon/targets/cleveragents/plans.hpp"
-#include "daemon/targets/tree/collection.hpp"
+#include "daemon/targets/cleveragents/owners.hpp"
+#include "daemon/targets/tree/target.hpp"
 
 namespace awagc::cleveragents {
 
-/// The sandboxes in a temp directory, which all of a user's projects share.
+/// One project's sandboxes, in a temp folder that all of a user's projects share.
 class Sandboxes {
 public:
-    /// `projects` are those whose databases are always asked; the first is the target's own.
-    Sandboxes(Projects projects, Duration limit);
+    Sandboxes(const Layout& layout, Owners& owners, Duration limit, const gc::Job& job);
 
-    void plan(const std::string& path, tree::Collection& collection, const gc::Job& job, gc::Plan& plan);
-    /// Makes the next last look read the databases anew.
-    void forget();
-    std::optional<gc::Decision> last_look(const tree::Entry& sandbox);
+    void plan(tree::Planning& planning);
 
 private:
-    /// `age` is that of the newest thing in it.
-    gc::Decision judge(const tree::Entry& sandbox, Duration age, gc::Review review);
-    std::shared_ptr<const PlanBook> book_of(const std::string& repository);
+    gc::Decision judge(const Owners::Sandbox& sandbox, Duration age);
+    std::optional<gc::Decision> last_look(const std::string& name);
+    [[nodiscard]] std::vector<Project> read_neighbours();
 
+    const Layout& layout_;
+    Owners& owners_;
     Duration limit_;
-    tree::Recent<PlanBook> known_;
-    std::mutex mutex_;
-    std::map<std::string, tree::Recent<PlanBook>> by_repository_;
+    gc::Job job_;
+    std::map<std::string, Owners::Sandbox, std::less<>> own_;
+    /// The other projects in this one's repository that nobody has enrolled. Finding them takes a search.
+    tree::Once<std::vector<std::string>> neighbour_roots_;
+    tree::Recent<std::vector<Project>> neighbours_;
 };
 
 } // namespace awagc::cleveragents

@@ -3,24 +3,10 @@
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "daemon/os/stat.hpp"
+#include "daemon/os/zone.hpp"
 
 namespace awagc::cleveragents {
 namespace {
-
-Claim claim_of(std::string_view linked_plans, const PlanBook& here, const std::shared_future<PlanBook>& elsewhere) {
-    linked_plans = trim(linked_plans);
-    if (linked_plans.empty() || linked_plans == "[]" || linked_plans == "null") return Claim::none;
-    try {
-        Claim strongest = Claim::none;
-        for (const auto& id : parse_json(linked_plans).get<std::vector<std::string>>()) {
-            const Claim claim = std::max(here.claim_of(id), elsewhere.get().claim_of(id));
-            if (claim != Claim::finished) strongest = std::max(strongest, claim);
-        }
-        return strongest;
-    } catch (const std::exception&) {
-        return Claim::unknown;
-    }
-}
 
 /// Copies the rows out first: until that is done, the runner cannot commit.
 std::vector<Session> read_sessions(const os::Database& database) {
@@ -34,7 +20,7 @@ std::vector<Session> read_sessions(const os::Database& database) {
 
 /// Only a database that the user named may be a symlink.
 bool may_open(const Layout& layout, const os::Stat& database) {
-    return database.type != os::FileType::symlink || !is_default(layout.named_database);
+    return database.type != os::FileType::symlink || layout.named_database.has_value();
 }
 
 bool stays_held(const os::Database& database, const os::Halt& halt) {
@@ -45,24 +31,94 @@ bool stays_held(const os::Database& database, const os::Halt& halt) {
     return false;
 }
 
-std::vector<DoomedSession> plan_from(const std::string& path, const SessionTest& test, const os::Halt& halt,
-                                     gc::Plan& plan) {
+/// A session on its way into the plan.
+struct Judged {
+    Session session;
+    SessionTest::Result result;
+    /// The rowids of the sessions that refer to it.
+    std::vector<std::int64_t> referrers;
+};
+
+std::vector<Judged> judge_all(const os::Database& database, SessionTest& test, const os::Halt& halt) {
+    constexpr std::chrono::milliseconds longest_read{20}; // the runner cannot commit during one
+    std::vector<Judged> all;
+    for (Session& session : read_sessions(database)) all.push_back({std::move(session)});
+    Plans plans;
+    const bool plans_are_known = plans.read(database);
+    Schema schema(database);
+    const bool may_keep = schema.may_keep_sessions();
+
+    std::optional<Stopwatch::time_point> read_began;
+    Cascade cascade;
+    for (Judged& each : all) {
+        halt.check();
+        each.result = test.judge(each.session, plans, plans_are_known, [&]() -> const Cascade* {
+            if (!may_keep) return nullptr;
+            if (!read_began) {
+                for (ForeignKey& key : schema.keys) key.prepare(halt);
+            }
+            if (!read_began || Stopwatch::now() - *read_began > longest_read) {
+                database.execute(read_began ? "COMMIT; BEGIN" : "BEGIN");
+                read_began = Stopwatch::now();
+            }
+            cascade = Cascade::from(schema, each.session.row);
+            each.referrers = std::exchange(cascade.sessions, {});
+            return &cascade;
+        });
+    }
+    if (read_began) database.execute("COMMIT");
+    return all;
+}
+
+/// Puts each session after those that refer to it. Those in a circle of references come last, and never get to go.
+void order_by_references(std::vector<Judged>& all) {
+    std::unordered_map<std::int64_t, std::vector<std::size_t>> referred_to;
+    std::vector<std::size_t> referrers_left(all.size());
+    std::vector<std::size_t> order;
+    for (std::size_t position = 0; position < all.size(); ++position) {
+        for (const std::int64_t row : all[position].referrers) referred_to[row].push_back(position);
+        if ((referrers_left[position] = all[position].referrers.size()) == 0) order.push_back(position);
+    }
+    if (referred_to.empty()) return;
+    for (std::size_t next = 0; next < order.size(); ++next) {
+        for (const std::size_t position : referred_to[all[order[next]].session.row]) {
+            if (--referrers_left[position] == 0) order.push_back(position);
+        }
+    }
+    for (std::size_t position = 0; position < all.size(); ++position) {
+        if (referrers_left[position] > 0) order.push_back(position);
+    }
+    std::vector<Judged> ordered;
+    ordered.reserve(all.size());
+    for (const std::size_t position : order) ordered.push_back(std::move(all[position]));
+    all = std::move(ordered);
+}
+
+std::vector<DoomedSession> plan_from(const std::string& path, SessionTest& test, const os::Halt& halt, gc::Plan& plan) {
     const os::Database database(path, os::Database::Access::read, database_patience);
     if (database.columns("sessions").empty()) return {};
-    std::vector<Session> sessions = read_sessions(database);
-    PlanBook plans;
-    plans.read(database);
+    std::vector<Judged> all = judge_all(database, test, halt);
+    order_by_references(all);
 
     std::vector<DoomedSession> doomed;
-    for (Session& session : sessions) {
-        halt.check();
-        const auto time = test.updated(session);
-        const Reason reason = test.judge(session, time, plans);
-        const char* message =
-            reason == Reason::unreadable ? "its list of plans, or a database that may know them, cannot be read" : "";
-        const gc::Index index = plan.add({.kind = Kind::session, .reason = reason, .key = gc::key_of(session.id)},
-                                         {.id = session.id, .path = path, .message = message, .time = time});
-        if (disposable(plan[index].reason)) doomed.push_back({index, session.row, std::move(session.id)});
+    std::unordered_map<std::int64_t, std::size_t> doomed_by_row;
+    for (auto& [session, result, referrers] : all) {
+        gc::Decision& decision = result.decision;
+        if (disposable(decision.reason) &&
+            !std::ranges::all_of(referrers, [&](std::int64_t row) { return doomed_by_row.contains(row); })) {
+            decision = judge_session({.age = Duration::max(), .needed_by = "sessions"}, {});
+        }
+        const gc::Index index =
+            plan.add({.kind = Kind::session, .reason = decision.reason, .key = gc::key_of(session.id)},
+                     {.id = session.id,
+                      .path = path,
+                      .message = decision.message,
+                      .remedy = decision.remedy,
+                      .time = result.time});
+        if (!disposable(plan[index].reason)) continue;
+        for (const std::int64_t row : referrers) doomed[doomed_by_row.at(row)].needs.push_back(session.id);
+        doomed_by_row.emplace(session.row, doomed.size());
+        doomed.push_back({index, session.row, std::move(session.id)});
     }
     if (!doomed.empty() && stays_held(database, halt))
         plan.block(Kind::database, Reason::database_busy, {.path = path});
@@ -75,15 +131,70 @@ Session session_from(const os::Statement& row) {
     return {row.integer(0), std::string(row.text(1)), std::string(row.text(2)), std::string(row.text(3))};
 }
 
-std::optional<Time> SessionTest::updated(const Session& session) const {
-    const auto written = parse_iso_time(trim(session.updated));
+/// A time without an offset is read as whichever of UTC and the user's zone makes it younger.
+std::optional<Time> SessionTest::time_in(std::string_view text, Time now) {
+    const auto written = parse_iso_time(trim(text));
     if (!written) return std::nullopt;
-    return written->has_offset ? written->time : written->time + zone;
+    const Duration age = gc::age_at(now, written->time);
+    if (written->has_offset || age <= limit_ || age - limit_ > os::furthest_behind_utc) return written->time;
+    if (!behind_utc_) behind_utc_ = os::behind_utc(tz_);
+    return written->time + *behind_utc_;
 }
 
-Reason SessionTest::judge(const Session& session, std::optional<Time> time, const PlanBook& plans) const {
-    const auto age = time ? std::optional(gc::age_at(wall_clock(), *time)) : std::nullopt;
-    return judge_session(age, limit, age > limit ? claim_of(session.linked_plans, plans, elsewhere) : Claim::none);
+std::optional<Time> SessionTest::time_in(const os::SqlValue& value, Time now) {
+    if (const auto* text = std::get_if<std::string>(&value)) {
+        // There can be millions, and most are told from their first ten characters.
+        const bool is_old = text->size() > 10 && text->starts_with("20") && (*text)[4] == '-' && *text < long_ago_;
+        return is_old || text->empty() ? Time::min() : time_in(std::string_view(*text), now);
+    }
+    if (std::holds_alternative<std::monostate>(value)) return Time::min();
+    const auto* whole = std::get_if<std::int64_t>(&value);
+    const auto* real = std::get_if<double>(&value);
+    // A number is taken for seconds since 1970, or for the fraction of them that puts it after 2001.
+    constexpr double earliest = 1e9;
+    double seconds = whole != nullptr ? static_cast<double>(*whole) : real != nullptr ? *real : 0;
+    for (int fractions = 3; fractions > 0 && seconds >= 1000 * earliest; --fractions) seconds /= 1000;
+    return seconds >= earliest && seconds < 1000 * earliest
+               ? std::optional(time_from_epoch(static_cast<std::int64_t>(seconds)))
+               : std::nullopt;
+}
+
+void SessionTest::note_plans(const Session& session, const Plans& plans, bool plans_are_known, SessionFacts& facts) {
+    const std::string_view linked = trim(session.linked_plans);
+    if (linked.empty() || linked == "[]" || linked == "null") return;
+    std::vector<std::string> ids;
+    try {
+        ids = parse_json(linked).get<std::vector<std::string>>();
+    } catch (const std::exception&) {
+        facts.may_have_unknown_plan = true;
+    }
+    for (const std::string& id : ids) {
+        const auto elsewhere = owners_.projects();
+        const auto state = std::max(plans.state_of_plan(id), elsewhere->state_of_plan(id));
+        facts.has_unfinished_plan |= state == PlanState::unfinished;
+        facts.may_have_unknown_plan |= !state && (!plans_are_known || elsewhere->has_gap());
+    }
+}
+
+SessionTest::Result SessionTest::judge(const Session& session, const Plans& plans, bool plans_are_known,
+                                       const std::function<const Cascade*()>& cascade) {
+    const Time now = wall_clock();
+    if (long_ago_.empty())
+        long_ago_ = format_rfc3339(now - std::min(limit_, now.time_since_epoch()) - std::chrono::days(2)).substr(0, 10);
+    auto time = time_in(std::string_view(session.updated), now);
+    SessionFacts facts;
+    if (time && gc::age_at(now, *time) > limit_) {
+        note_plans(session, plans, plans_are_known, facts);
+        if (const Cascade* rows = cascade()) {
+            for (const os::SqlValue& value : rows->message_times) {
+                const auto written = time ? time_in(value, now) : std::nullopt;
+                time = written ? std::max(time, written) : std::nullopt;
+            }
+            facts.needed_by = rows->sessions.empty() ? rows->needed_by : "sessions";
+        }
+    }
+    if (time) facts.age = gc::age_at(now, *time);
+    return {judge_session(facts, limit_), time};
 }
 
 void roll_back_if_cut_short(const Layout& layout) {
@@ -96,7 +207,7 @@ void roll_back_if_cut_short(const Layout& layout) {
     }
 }
 
-std::vector<DoomedSession> plan_sessions(const Layout& layout, const SessionTest& test, const os::Halt& halt,
+std::vector<DoomedSession> plan_sessions(const Layout& layout, SessionTest& test, const os::Halt& halt,
                                          gc::Plan& plan) {
     gc::Label label{.path = layout.data.value};
     Reason reason = Reason::database_corrupt;

@@ -2,16 +2,17 @@
 
 #include "daemon/targets/rules/rule.hpp"
 
-#include <span>
-
 namespace awagc::rules {
 
 struct EntryFacts {
+    /// Among the entries that can take a `keep_last` place, from 0 for the newest. Nothing if this one cannot.
+    std::optional<std::int64_t> rank;
     Duration age;
-    std::uint64_t bytes;
+    /// The disk space of this entry and all newer ones: what is left once every older one has gone.
+    std::uint64_t space_so_far;
 };
 
-/// One reason for each entry. The entries are newest first.
-std::vector<Reason> judge_entries(const Rule& rule, std::span<const EntryFacts> entries);
+/// The first row that applies gives the reason.
+Reason judge_entry(const Rule& rule, const EntryFacts& entry);
 
 } // namespace awagc::rules

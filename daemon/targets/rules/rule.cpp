@@ -4,8 +4,8 @@
 #include "base/quantities.hpp"
 #include "base/text.hpp"
 #include "daemon/os/stat.hpp"
-#include "daemon/targets/rules/glob.hpp"
 #include "daemon/targets/tree/find.hpp"
+#include "daemon/targets/tree/glob.hpp"
 
 #include <algorithm>
 #include <tuple>
@@ -35,7 +35,7 @@ std::string root_in(const TomlNode& node, const std::string& home) {
 
 std::string match_in(const TomlNode& node) {
     try {
-        std::ignore = Glob(node.string());
+        std::ignore = tree::Glob(node.string());
     } catch (const std::invalid_argument& problem) {
         node.reject(std::string("match ") + problem.what());
     }
@@ -71,9 +71,16 @@ void read_key(const TomlNode& node, const std::string& home, Rule& rule) {
             node.reject(R"(max_size must be above zero and have a unit, as in "10GiB")");
         setting.keeps = static_cast<std::int64_t>(rule.max_size.value_or(0));
         setting.governs = {entry_over_budget, entry_too_recent};
+    } else if (node.key == "unsaved_work") {
+        setting.value = lower(trim(node.text));
+        if (setting.value != "keep" && setting.value != "delete")
+            node.reject(R"(unsaved_work must be "keep" or "delete")");
+        rule.keeps_unsaved_work = setting.value == "keep";
+        setting.keeps = rule.keeps_unsaved_work ? gc::Setting::keeps_everything : 0;
+        setting.governs = {unsaved_work, tracked, entry_expired, entry_over_budget};
     } else {
         node.reject(node.key + " is not a key of a rule, which has name, root, match, older_than, keep_last, "
-                               "max_size and min_age");
+                               "max_size, min_age and unsaved_work");
     }
     rule.settings.push_back(std::move(setting));
 }
@@ -93,6 +100,7 @@ Rule read_rule(const TomlNode& table, const std::string& home) {
     unless_given("older_than", "none", INT64_MAX, {});
     unless_given("max_size", "none", INT64_MAX, {});
     unless_given("keep_last", "0", 0, {});
+    unless_given("unsaved_work", "keep", INT64_MAX, {unsaved_work, tracked});
     unless_given("min_age", "1h", rule.min_age.count(), {entry_too_recent});
     std::ranges::sort(rule.settings, std::greater(),
                       [](const gc::Setting& one) { return std::tie(one.role, one.name); });

@@ -16,6 +16,7 @@ struct Rule {
     std::int64_t keep_last = 0;
     std::optional<std::uint64_t> max_size;
     Duration min_age = std::chrono::hours(1);
+    bool keeps_unsaved_work = true;
     /// The keys that are given, and `min_age` in any case.
     std::vector<gc::Setting> settings;
 };

@@ -2,8 +2,8 @@
 
 #include "base/quantities.hpp"
 #include "daemon/os/deadline.hpp"
-#include "daemon/targets/rules/glob.hpp"
 #include "daemon/targets/rules/policy.hpp"
+#include "daemon/targets/tree/glob.hpp"
 #include "daemon/targets/tree/target.hpp"
 
 #include <algorithm>
@@ -26,50 +26,31 @@ std::optional<std::string_view> database_of(std::string_view name) {
 }
 
 /// A database's newest changes are in its side files, so its own time says nothing while it has one.
-std::optional<gc::Decision> unfinished_database(Kind /*kind*/, const tree::Entry& entry) {
-    if (entry.survey.top.type != os::FileType::regular) return std::nullopt;
+std::optional<gc::Decision> unfinished_database(const std::string& path) {
     for (const std::string_view ending : side_file_endings) {
-        os::Stat stat;
-        const std::string side_file = entry.relative + std::string(ending);
-        if (os::stat_at(entry.base->fd(), side_file.c_str(), os::Links::keep, stat) != 0) continue;
+        constexpr std::size_t longest_name = 255;
+        if (name_of(path).size() + ending.size() > longest_name ||
+            !os::stat_path(path + std::string(ending), os::Links::keep))
+            continue;
         return gc::Decision{Reason::in_use, "an SQLite database with a " + std::string(ending) + " file"};
     }
     return std::nullopt;
 }
 
-class Matcher {
+/// Adds up disk space, counting a file with several names once.
+class SpaceCounter {
 public:
-    Matcher(const Rule& rule, const std::vector<std::string>& own_paths) : glob_(rule.match), own_paths_(own_paths) {}
-
-    Choice choose(const os::Place& place) {
-        const auto& [name, type] = place.entry;
-        if (const auto database = type == os::FileType::folder ? std::nullopt : database_of(name)) {
-            databases_.insert(join(place.above, *database));
-            return Choice::pass;
-        }
-        states_.resize(place.depth + 1);
-        const Glob::State state = glob_.after(states_.back(), name);
-        const bool fits = type == os::FileType::folder || !glob_.folders_only();
-        if (glob_.matches(state) && fits) return touches_our_files(place) ? Choice::pass : Choice::take;
-        states_.push_back(state);
-        return glob_.may_match_below(state) ? Choice::enter : Choice::pass;
+    std::uint64_t add(const tree::Entry& entry, const tree::Details* details) {
+        total_ += entry.disk_bytes;
+        if (details == nullptr) return total_;
+        for (const os::Survey::Shared& file : details->shared)
+            total_ += counted_.insert(file.id).second ? file.allocated : 0;
+        return total_;
     }
-
-    [[nodiscard]] bool saw_side_file_of(const std::string& relative) const { return databases_.contains(relative); }
 
 private:
-    [[nodiscard]] bool touches_our_files(const os::Place& place) const {
-        return std::ranges::any_of(own_paths_, [&](const std::string& own) {
-            const std::string path = place.folder.path_of(place.entry.name);
-            return is_within(path, own) || is_within(own, path);
-        });
-    }
-
-    Glob glob_;
-    const std::vector<std::string>& own_paths_;
-    /// One for each level of the walk.
-    std::vector<Glob::State> states_{glob_.start()};
-    std::set<std::string> databases_;
+    std::uint64_t total_ = 0;
+    std::set<os::FileId> counted_;
 };
 
 std::vector<Rule> rules_of(const User& user) {
@@ -95,7 +76,8 @@ std::vector<TargetId> find_rules(const User& user, const std::optional<std::stri
 
 class Folder final : public tree::Target {
 public:
-    explicit Folder(const Opening& opening) : rule_(rule_named(opening.user, opening.spec.id.subject())) {
+    explicit Folder(const Opening& opening)
+        : Target(opening), rule_(rule_named(opening.user, opening.spec.id.subject())) {
         const Locations& at = opening.user.at;
         for (const std::string& path : {at.state, at.config, at.socket}) {
             std::string real = os::real_path(path);
@@ -112,45 +94,66 @@ public:
 
     [[nodiscard]] std::vector<gc::Setting> settings() const override { return rule_.settings; }
 
-    gc::Plan plan(const gc::Job& job) override {
-        gc::Plan plan(job.consent);
-        tree::Collection& collection = new_collection({.last_look = unfinished_database});
-        auto root = os::Dir::open(rule_.root);
-        if (!root) {
-            plan.warnings.push_back(rule_.root + " does not exist");
-            return plan;
-        }
-        Matcher matcher(rule_, own_paths_);
-        auto entries = collection.gather(
-            std::move(*root), Kind::entry, [&](const os::Place& place) { return matcher.choose(place); }, job, plan);
-
-        if (entries.empty()) plan.warnings.push_back("nothing below " + rule_.root + " matches " + rule_.match);
-
-        std::vector<std::pair<Time, tree::Entry*>> newest_first;
-        newest_first.reserve(entries.size());
-        for (tree::Entry& entry : entries) newest_first.emplace_back(entry.newest(job.review), &entry);
-        // keep_last goes by mtime even on the schedule: a chmod must not push the newest entries out of it.
-        std::ranges::sort(newest_first, std::greater(), [](const auto& dated) {
-            return std::tie(dated.second->survey.newest_modified, dated.second->relative);
-        });
-        std::vector<EntryFacts> facts;
-        facts.reserve(entries.size());
-        const Time now = wall_clock();
-        for (const auto& [time, entry] : newest_first) facts.push_back({gc::age_at(now, time), entry->survey.bytes});
-
-        const std::vector<Reason> reasons = judge_entries(rule_, facts);
-        for (std::size_t rank = 0; const auto& [time, entry] : newest_first) {
-            gc::Decision decision{reasons[rank++]};
-            if (disposable(decision.reason) && matcher.saw_side_file_of(entry->relative)) {
-                decision = unfinished_database(Kind::entry, *entry).value_or(decision);
-            }
-            collection.add(std::move(*entry), {Kind::entry, std::move(decision), time, Reason::entry_too_recent}, plan);
-        }
-        return plan;
-    }
+    [[nodiscard]] std::vector<std::string> bases() const override { return {rule_.root}; }
 
 private:
-    [[nodiscard]] const std::string& shared_folder() const override { return rule_.root; }
+    void fill(tree::Planning& planning) override {
+        const Duration least_age =
+            rule_.max_size ? rule_.min_age : std::max(rule_.min_age, rule_.older_than.value_or(Duration()));
+        tree::Group* group =
+            planning.open(rule_.root, "",
+                          {.kind = Kind::entry,
+                           .too_recent = Reason::entry_too_recent,
+                           .least_age = least_age,
+                           .git = rule_.keeps_unsaved_work ? tree::GitRule::unsaved_work : tree::GitRule::nothing,
+                           .needs_sizes = rule_.max_size.has_value(),
+                           .last_look = [this](const std::string& relative) {
+                               return unfinished_database(join(rule_.root, relative));
+                           }});
+        if (group == nullptr) {
+            if (planning.plan.candidates().empty()) planning.plan.warnings.push_back(rule_.root + " does not exist");
+            return;
+        }
+        std::set<std::string, std::less<>> databases;
+        group->find([&, matches = tree::matching(rule_.match)](const os::Place& place) {
+            if (const auto database =
+                    place.entry.type == os::FileType::folder ? std::nullopt : database_of(place.entry.name)) {
+                databases.insert(join(place.above, *database));
+                return Choice::pass;
+            }
+            const Choice choice = matches(place);
+            return choice == Choice::take && touches_our_files(place) ? Choice::pass : choice;
+        });
+        if (group->entries().all.empty())
+            planning.plan.warnings.push_back("nothing below " + rule_.root + " matches " + rule_.match);
+        judge(*group, databases);
+        planning.add(*group);
+    }
+
+    void judge(tree::Group& group, const std::set<std::string, std::less<>>& databases) const {
+        tree::Entries& entries = group.entries();
+        std::ranges::sort(entries.all,
+                          [&](const auto& one, const auto& other) { return entries.is_newer(one, other); });
+        SpaceCounter space;
+        for (std::int64_t rank = 0; tree::Entry & entry : entries.all) {
+            const bool takes_place = entry.type != os::FileType::symlink && !entries.is_misdated(entry);
+            EntryFacts facts{
+                takes_place ? std::optional(rank++) : std::nullopt, {}, space.add(entry, entries.details_of(entry))};
+            group.decide(entry, [&](Duration age) -> gc::Decision {
+                facts.age = age;
+                const Reason reason = judge_entry(rule_, facts);
+                if (!disposable(reason) || !databases.contains(entries.relative(entry))) return {reason};
+                return unfinished_database(entries.path(entry)).value_or(gc::Decision{reason});
+            });
+        }
+    }
+
+    [[nodiscard]] bool touches_our_files(const os::Place& place) const {
+        return std::ranges::any_of(own_paths_, [&](const std::string& own) {
+            const std::string path = place.folder.path_of(place.entry.name);
+            return is_within(path, own) || is_within(own, path);
+        });
+    }
 
     Rule rule_;
     std::vector<std::string> own_paths_;
@@ -163,10 +166,14 @@ const TargetType& type() {
         .token = "rule",
         .title = "rule",
         .of_user = find_rules,
+        .is_followed = false, // a rule may have been written only to be tried
         .flags = {"older_than", "age_by"},
         .config_key = "rule",
         .check_config = [](const os::TomlNode& section, const std::string& home) { read_rules(section, home); },
-        .open = [](const Opening& opening) -> std::unique_ptr<gc::Target> { return std::make_unique<Folder>(opening); },
+        .open = [](const Opening& opening) -> std::unique_ptr<gc::Target> {
+            if (opening.spec.options.is_for_undo) return tree::remains_of(opening);
+            return std::make_unique<Folder>(opening);
+        },
     };
     return descriptor;
 }

@@ -25,16 +25,29 @@ public:
         return value_;
     }
 
-    void forget() {
+private:
+    std::function<T()> read_;
+    std::mutex mutex_;
+    std::shared_ptr<const T> value_;
+    Stopwatch::time_point expiry_;
+};
+
+/// A fact that is read when it is first needed. Thread-safe.
+template <class T>
+class Once {
+public:
+    explicit Once(std::function<T()> read) : read_(std::move(read)) {}
+
+    std::shared_ptr<const T> get() {
         const std::scoped_lock lock(mutex_);
-        value_.reset();
+        if (!value_) value_ = std::make_shared<const T>(read_());
+        return value_;
     }
 
 private:
     std::function<T()> read_;
     std::mutex mutex_;
     std::shared_ptr<const T> value_;
-    Stopwatch::time_point expiry_;
 };
 
 } // namespace awagc::tree

@@ -1,11 +1,11 @@
-#include "daemon/targets/rules/glob.hpp"
+#include "daemon/targets/tree/glob.hpp"
 
 #include "base/text.hpp"
 
 #include <fnmatch.h>
 #include <stdexcept>
 
-namespace awagc::rules {
+namespace awagc::tree {
 
 Glob::Glob(std::string_view pattern) : parts_(split(pattern, '/')), folders_only_(pattern.ends_with('/')) {
     constexpr std::size_t length_limit = 1024;
@@ -41,4 +41,17 @@ Glob::State Glob::after(State state, const std::string& name) const {
     return widen(next);
 }
 
-} // namespace awagc::rules
+Choose matching(std::string_view pattern) {
+    const Glob glob(pattern);
+    // One state for each level of the walk.
+    return [glob, states = std::vector{glob.start()}](const os::Place& place) mutable {
+        states.resize(place.depth + 1);
+        const Glob::State state = glob.after(states.back(), place.entry.name);
+        if (glob.matches(state) && (place.entry.type == os::FileType::folder || !glob.folders_only()))
+            return Choice::take;
+        states.push_back(state);
+        return glob.may_match_below(state) ? Choice::enter : Choice::pass;
+    };
+}
+
+} // namespace awagc::tree

@@ -1,11 +1,13 @@
 #pragma once
 
+#include "daemon/targets/tree/find.hpp"
+
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
-namespace awagc::rules {
+namespace awagc::tree {
 
 /// A glob that is matched one path part at a time, so that a walk enters only folders that can hold a match.
 /// As in a shell, a name that begins with a dot is matched only by a part that does.
@@ -32,4 +34,7 @@ private:
     bool folders_only_;
 };
 
-} // namespace awagc::rules
+/// Takes what a glob matches, and enters only folders that can hold a match. For one walk.
+Choose matching(std::string_view pattern);
+
+} // namespace awagc::tree

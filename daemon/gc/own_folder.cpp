@@ -1,0 +1,63 @@
+#include "daemon/gc/own_folder.hpp"
+
+#include "daemon/os/random.hpp"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace awagc::gc {
+namespace {
+
+constexpr std::string_view trash_prefix = ".awagc-trash-";
+
+os::Dir checked(os::Dir folder) {
+    const os::Stat stat = folder.stat();
+    if (stat.owner != ::geteuid() || stat.mount_root) {
+        throw Failure(Exit::failed, folder.path() + " is not this user's own folder; move it away");
+    }
+    return folder;
+}
+
+} // namespace
+
+std::string own_folder_name(const os::Stat& base) {
+    const bool is_shared = base.owner != ::geteuid() || (base.permissions & S_IWOTH) != 0;
+    return is_shared ? ".awagc-" + std::to_string(::geteuid()) : ".awagc";
+}
+
+std::string new_trash_name() { return std::string(trash_prefix) + os::random_token(); }
+
+bool is_trash(std::string_view name) { return name.starts_with(trash_prefix); }
+
+std::optional<os::Dir> open_own_folder(const os::Dir& base) {
+    auto folder = base.child(own_folder_name(base.stat()));
+    return folder ? std::optional(checked(std::move(*folder))) : std::nullopt;
+}
+
+os::Dir make_own_folder(const os::Dir& base) { return checked(base.make_child(own_folder_name(base.stat()))); }
+
+os::Dir make_lasting_own_folder(const os::Dir& base) {
+    os::Dir folder = make_own_folder(base);
+    if (folder.stat(".gitignore")) return folder;
+    folder.replace_file(".gitignore", "*\n");
+    base.sync();
+    return folder;
+}
+
+void drop_own_folder_if_unused(const os::Dir& base) {
+    const auto folder = open_own_folder(base);
+    if (!folder) return;
+    const auto entries = folder->list();
+    const auto is_in_use = [](const os::DirEntry& entry) {
+        return entry.type == os::FileType::folder || entry.name.starts_with(pins_name);
+    };
+    if (std::ranges::any_of(entries, is_in_use)) return;
+    for (const os::DirEntry& entry : entries) folder->unlink(entry.name);
+    try {
+        base.remove_folder(name_of(folder->path()));
+    } catch (const SystemFailure& failure) {
+        if (failure.code() != ENOTEMPTY) throw; // else another target has just begun to use it
+    }
+}
+
+} // namespace awagc::gc

@@ -1,0 +1,169 @@
+#include "daemon/targets/cleveragents/cascade.hpp"
+
+#include "base/json.hpp"
+#include "daemon/targets/cleveragents/plans.hpp"
+
+#include <fmt/ranges.h>
+
+namespace awagc::cleveragents {
+namespace {
+
+using OnDelete = ForeignKey::OnDelete;
+using Names = std::vector<std::string>;
+
+std::string quoted_list(const Names& names, std::string_view after_each, std::string_view separator) {
+    std::string text;
+    for (const std::string& name : names)
+        text.append(text.empty() ? "" : separator)
+            .append(name == "rowid" ? name : os::sql_name(name))
+            .append(after_each);
+    return text;
+}
+
+/// A copy is CBOR, which keeps each of SQLite's types apart: a list of groups of rows, each with its `table`, the
+/// number of its `key` columns, its `columns` and its `rows`. The rows of a `detached` group stayed.
+Json to_cbor_value(const os::SqlValue& value) {
+    const auto convert = []<class T>(const T& held) -> Json {
+        if constexpr (std::is_same_v<T, std::monostate>)
+            return nullptr;
+        else if constexpr (std::is_same_v<T, std::vector<std::uint8_t>>)
+            return Json::binary(held);
+        else
+            return held;
+    };
+    return std::visit(convert, value);
+}
+
+os::SqlValue from_cbor_value(const Json& value) {
+    if (value.is_number_integer()) return value.get<std::int64_t>();
+    if (value.is_number()) return value.get<double>();
+    if (value.is_string()) return value.get<std::string>();
+    if (value.is_binary()) return std::vector<std::uint8_t>(value.get_binary());
+    return {};
+}
+
+void insert(const os::Database& database, const std::string& table, const Names& columns, const os::SqlRow& row) {
+    const std::string marks = fmt::format("{}", fmt::join(std::vector(columns.size(), '?'), ", "));
+    try {
+        database
+            .prepare(
+                fmt::format("INSERT OR ABORT INTO {} ({}) VALUES ({})", table, quoted_list(columns, "", ", "), marks))
+            .with(row)
+            .run();
+    } catch (const os::SqlFailure& failure) {
+        // A rowid that is no column of the table means nothing to its owner, so another will do.
+        if (!failure.conflict() || columns.front() != "rowid") throw;
+        insert(database, table, {columns.begin() + 1, columns.end()}, {row.begin() + 1, row.end()});
+    }
+}
+
+void attach(const os::Database& database, const std::string& table, const Names& columns, std::ptrdiff_t key_size,
+            const os::SqlRow& row) {
+    const Names key(columns.begin(), columns.begin() + key_size);
+    const Names nulled(columns.begin() + key_size, columns.end());
+    database
+        .prepare(fmt::format("UPDATE OR ABORT {} SET {} WHERE {} AND {}", table, quoted_list(nulled, " = ?", ", "),
+                             quoted_list(key, " = ?", " AND "), quoted_list(nulled, " IS NULL", " AND ")))
+        .with(os::SqlRow(row.begin() + key_size, row.end()), os::SqlRow(row.begin(), row.begin() + key_size))
+        .run();
+}
+
+} // namespace
+
+Cascade Cascade::from(Schema& schema, std::int64_t session) {
+    Cascade cascade{.rows = {{&schema.tables.at("sessions"), {session}}}};
+    std::set<std::pair<Table*, os::SqlRow>> going{{cascade.rows.front().table, {session}}};
+    std::vector<std::pair<const ForeignKey*, Row>> staying;
+    for (std::size_t next = 0; next < cascade.rows.size(); ++next) {
+        const Row parent = cascade.rows[next];
+        for (ForeignKey* key : parent.table->referrers) {
+            Table& table = key->child;
+            key->each_referrer(parent.key, [&](const os::Statement& found) {
+                const int first_telling = static_cast<int>(table.key.size());
+                Row row{&table, found.row(table.key.size())};
+                // A session and an unfinished plan are judged for themselves, whatever a key says.
+                const bool has_own_life = table.role == Table::Role::sessions ||
+                                          (table.role == Table::Role::plans &&
+                                           plan_state_named(found.text(first_telling)) == PlanState::unfinished);
+                if (key->on_delete != OnDelete::cascade || has_own_life)
+                    return static_cast<void>(staying.emplace_back(key, std::move(row)));
+                if (!going.emplace(&table, row.key).second) return;
+                cascade.rows.push_back(std::move(row));
+                for (int column = 0; table.role == Table::Role::messages && column < std::ssize(table.telling);
+                     ++column) {
+                    cascade.message_times.push_back(found.value(first_telling + column));
+                }
+            });
+        }
+    }
+    for (auto& [key, row] : staying) {
+        if (going.contains({row.table, row.key})) continue;
+        if (key->on_delete == OnDelete::set_null) {
+            cascade.rows.push_back({row.table, std::move(row.key), key});
+        } else if (row.table->role == Table::Role::sessions) {
+            cascade.sessions.push_back(std::get<std::int64_t>(row.key.front()));
+        } else {
+            cascade.needed_by = row.table->name;
+        }
+    }
+    return cascade;
+}
+
+void Cascade::remove() const {
+    for (auto row = rows.rbegin(); row != rows.rend(); ++row) {
+        os::Statement& statement =
+            row->detached != nullptr
+                ? row->table->on_row("UPDATE", "SET " + quoted_list(row->detached->columns, " = NULL", ", "))
+                : row->table->on_row("DELETE FROM");
+        statement.with(row->key).run();
+    }
+}
+
+std::vector<std::uint8_t> Cascade::copy() const {
+    Json groups = Json::array();
+    const Row* last = nullptr;
+    Names columns;
+    os::Statement* select = nullptr;
+    for (const Row& row : rows) {
+        Table& table = *row.table;
+        if (last == nullptr || last->table != row.table || last->detached != row.detached) {
+            columns = row.detached != nullptr || table.key.front() == "rowid" ? table.key : Names();
+            const Names& rest = row.detached != nullptr ? row.detached->columns : table.columns;
+            columns.insert(columns.end(), rest.begin(), rest.end());
+            select = &table.on_row("SELECT " + quoted_list(columns, "", ", ") + " FROM");
+            groups.push_back({{"table", table.name},
+                              {"detached", row.detached != nullptr},
+                              {"key", table.key.size()},
+                              {"columns", columns},
+                              {"rows", Json::array()}});
+        }
+        last = &row;
+        for (select->with(row.key); select->step();) {
+            Json& values = groups.back().at("rows").emplace_back(Json::array());
+            for (const os::SqlValue& value : select->row(columns.size())) values.push_back(to_cbor_value(value));
+        }
+    }
+    return Json::to_cbor(groups);
+}
+
+void Cascade::restore(const os::Database& database, const std::vector<std::uint8_t>& copy) {
+    try {
+        for (const Json& group : Json::from_cbor(copy)) {
+            const std::string table = os::sql_name(group.at("table").get<std::string>());
+            const Names columns = group.at("columns");
+            const std::ptrdiff_t key_size = group.at("key");
+            for (const Json& values : group.at("rows")) {
+                os::SqlRow row;
+                for (const Json& value : values) row.push_back(from_cbor_value(value));
+                if (row.size() != columns.size() || key_size < 1 || key_size > std::ssize(row))
+                    throw Failure(Exit::damaged, "its copy is damaged");
+                group.at("detached") == true ? attach(database, table, columns, key_size, row)
+                                             : insert(database, table, columns, row);
+            }
+        }
+    } catch (const Json::exception&) {
+        throw Failure(Exit::damaged, "its copy is damaged");
+    }
+}
+
+} // namespace awagc::cleveragents
