@@ -70,6 +70,14 @@ struct Space {
     AWAGC_PART(disk_bytes, reclaimable_disk_bytes)
 };
 
+/// Space that no sweep frees, and what would.
+struct Advice {
+    std::uint64_t disk_bytes = 0;
+    std::string subject;
+    std::string remedy;
+    AWAGC_FIELDS(disk_bytes, subject, remedy)
+};
+
 struct TargetUsage {
     std::vector<KindUsage> kinds;
     Space space;
@@ -77,11 +85,12 @@ struct TargetUsage {
     std::uint64_t needs_all_disk_bytes = 0;
     /// What blocks the target, or stays although the policy would let it go.
     std::vector<ReasonCount> held_back;
+    std::vector<Advice> advice;
     bool blocked = false;
     Waiting waiting;
     std::vector<std::string> warnings;
     std::optional<std::vector<Alternative>> keep_last;
-    AWAGC_PART(kinds, space, needs_all_disk_bytes, held_back, blocked, waiting, warnings, keep_last)
+    AWAGC_PART(kinds, space, needs_all_disk_bytes, held_back, advice, blocked, waiting, warnings, keep_last)
 };
 
 /// The result of `usage` and of `scan`.

@@ -26,11 +26,14 @@ enum class Kind : std::uint8_t {
     log,
     backup,
     entry,
+    version,
+    worktree,
+    history,
     trash,
 };
 
 AWAGC_TOKENS(Kind, "lock", "store", "policy", "database", "sandbox", "checkpoint", "run", "restore", "blob", "temp",
-             "session", "log", "backup", "entry", "trash")
+             "session", "log", "backup", "entry", "version", "worktree", "history", "trash")
 
 /// Whether there can be millions, which lists for people and the history count and do not name.
 inline bool is_bulk(Kind kind) { return kind == Kind::blob; }
@@ -51,6 +54,8 @@ enum class Reason : std::uint8_t {
     session_inactive,
     log_expired,
     backup_expired,
+    version_superseded,
+    worktree_idle,
     entry_expired,
     entry_over_budget,
 
@@ -71,6 +76,10 @@ enum class Reason : std::uint8_t {
     backup_too_recent,
     entry_too_recent,
     entry_within_keep_last,
+    version_needed,
+    version_too_recent,
+    worktree_too_recent,
+    history_kept,
     arrived_recently,
     other_project,
 

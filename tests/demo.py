@@ -1,10 +1,14 @@
-"""Makes a sample project in a scratch folder, plans it and sweeps it. usage: demo.py FOLDER_OF_PROGRAMS"""
+"""Fills a scratch home folder, then scans, sweeps and follows it. usage: demo.py FOLDER_OF_PROGRAMS"""
 
+import os
 import sys
 
 from support.agents import Agents
 from support.scratch import DAY, HOUR, Scratch, write
 from support.store import Store
+from support.tools import Tools, session_id
+
+MIB = 1 << 20
 
 
 def make_project(scratch):
@@ -26,13 +30,26 @@ def make_project(scratch):
     agents.checkpoints("plan1", 60)
 
 
+def make_leftovers(scratch):
+    tools = Tools(scratch, os.urandom(2 * MIB))
+    for row in ("claude_code_task_output", "claude_code_versions", "codex_marketplace_staging", "codex_worktrees",
+                "opencode_packs"):
+        getattr(tools, row)()
+    for number in range(10, 16):
+        tools.files(tools.claude, f"debug/{session_id(number)}.txt", f"projects/-src-app/{session_id(number)}.jsonl")
+
+
 def main(programs):
     with Scratch(programs) as scratch:
         make_project(scratch)
+        make_leftovers(scratch)
+        write(scratch.config, 'schedule = "auto"\n')
         terminal = {"TERM": "xterm"} if sys.stdout.isatty() else {}
-        for command in ("plan", "usage", "sweep --yes", "history"):
+        print("The samples were made a moment ago, so each command also gets --age-by mtime.")
+        for command in ("scan", "plan", "sweep --scan ~ --yes", "add --follow ~ --yes", "history --limit 1"):
             print(f"\n$ awagc-client {command}", flush=True)
-            if scratch.start(scratch.programs / "awagc-client", *command.split(), env=terminal).wait() != 0:
+            arguments = [scratch.home if word == "~" else word for word in command.split()]
+            if scratch.start(*scratch.client(*arguments), env=terminal).wait() != 0:
                 sys.exit(f"{command} failed")
 
 

@@ -43,9 +43,32 @@ void each_target(const proto::Targets<Body>& all, Show show) {
     }
 }
 
+void show_advice(const proto::Advice& advice, const std::string& subject) {
+    out().say("  ", fmt::format("{} ({}): {}", subject, byte_size(advice.disk_bytes),
+                                out().paint(Tone::dim, shortened(advice.remedy))));
+}
+
+/// On what takes a tenth of all the space or more, as far as a screen has room.
+void show_main_advice(const proto::Usage& result) {
+    constexpr std::size_t shown = 2;
+    std::multimap<std::uint64_t, std::pair<const proto::Advice*, std::string>, std::greater<>> by_size;
+    for (const auto& target : result.all.targets) {
+        if (!target.body) continue;
+        for (const proto::Advice& advice : target.body->advice) {
+            if (advice.disk_bytes <= result.total.disk_bytes / 10) continue;
+            by_size.emplace(advice.disk_bytes, std::pair(&advice, inert(target.ref.name.value_or(target.ref.title)) +
+                                                                      ' ' + shortened(advice.subject)));
+        }
+    }
+    for (std::size_t position = 0; const auto& [bytes, advice] : by_size) {
+        if (position++ < shown) show_advice(*advice.first, advice.second);
+    }
+}
+
 void show_target_usage(const proto::TargetUsage& usage, std::string_view root) {
     show_kinds(usage.kinds);
     if (usage.keep_last) show_alternatives(*usage.keep_last);
+    for (const proto::Advice& advice : usage.advice) show_advice(advice, shortened(advice.subject, root));
     show_warnings(out(), usage.warnings, root, Detail::every_item);
     if (usage.waiting.waiting_count > 0) out().say("  ", "It also has " + waiting_text(usage.waiting) + '.');
     if (usage.blocked) out().line("  A sweep is blocked for now; `awagc-client plan` says by what.");
@@ -101,6 +124,7 @@ void show_scan(const proto::Usage& result, const proto::Selection& scanned, Deta
         out().line();
     }
     show_totals(result, detail);
+    if (detail == Detail::summary) show_main_advice(result);
     std::uint64_t only_with_all = 0;
     for (const auto& target : result.all.targets) only_with_all += target.body ? target.body->needs_all_disk_bytes : 0;
     out().line();

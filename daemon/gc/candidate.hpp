@@ -31,7 +31,7 @@ struct Label {
 /// When a candidate that goes waits in the undo window, in place of being freed.
 enum class Wait : std::uint8_t {
     if_undoable, ///< In a scheduled sweep, and in one that is asked to be undoable.
-    never,
+    if_asked,    ///< Only in the second of those.
     if_possible, ///< In any sweep that can hold anything.
     or_stay,     ///< The same, and it stays in one that cannot.
 };

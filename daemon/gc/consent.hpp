@@ -30,7 +30,7 @@ private:
 
 /// What a sweep holds for the undo window.
 struct Undo {
-    enum class Scope : std::uint8_t { nothing, what_is_doubtful, everything };
+    enum class Scope : std::uint8_t { nothing, what_is_doubtful, what_may_be_missed, everything };
 
     Scope scope = Scope::nothing;
     /// For the batches that it makes.
@@ -39,8 +39,8 @@ struct Undo {
     std::function<void(const std::string& base)> before_holding = [](const std::string&) {};
 
     [[nodiscard]] bool holds(Wait wait) const {
-        return wait != Wait::never &&
-               scope >= (wait == Wait::if_undoable ? Scope::everything : Scope::what_is_doubtful);
+        if (wait == Wait::if_asked) return scope == Scope::everything;
+        return scope >= (wait == Wait::if_undoable ? Scope::what_may_be_missed : Scope::what_is_doubtful);
     }
 };
 

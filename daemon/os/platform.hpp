@@ -10,6 +10,8 @@
 /// What differs between systems, which `linux/` and `macos/` each provide. `stat_at` is among it too.
 namespace awagc::os {
 
+bool is_linux();
+
 // Files. Those that return an `int` return errno.
 
 /// Calls `visit(name, d_type)` for each entry, from the descriptor's position.

@@ -14,6 +14,7 @@ namespace {
 proto::Flags protective_part(proto::Flags flags) {
     flags.all = false;
     flags.age_by.reset();
+    flags.max_size.reset();
     return flags;
 }
 
@@ -26,6 +27,7 @@ void Enroller::keep_protective_flags(TargetSpec& spec, const Config& config, con
     if (!recorded.given().empty() && protective_part(options.flags).given().empty()) {
         recorded.all = options.flags.all;
         recorded.age_by = options.flags.age_by;
+        recorded.max_size = options.flags.max_size;
         const auto applies = [](const gc::Setting& setting) {
             return setting.source.origin == gc::Source::Origin::enrolment;
         };

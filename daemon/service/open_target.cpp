@@ -51,8 +51,8 @@ gc::Consent OpenTarget::consent(gc::Confirmation confirmation, gc::Review review
                                        " holds nothing, so this sweep could not be undone; nothing was deleted");
     }
     const TargetId& id = spec.id;
-    given.undo = {review == gc::Review::none || undoable == Undoable::everything ? Scope::everything
-                                                                                 : Scope::what_is_doubtful,
+    const Scope usual = review == gc::Review::none ? Scope::what_may_be_missed : Scope::what_is_doubtful;
+    given.undo = {undoable == Undoable::everything ? Scope::everything : usual,
                   {.sweep_id = sweeper.sweep_id,
                    .by = sweeper.name,
                    .type = id.type,

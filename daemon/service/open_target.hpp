@@ -27,7 +27,7 @@ struct OpenTarget {
     const os::Halt& halt;
     WaitingTable& waiting;
 
-    /// What stands above the target's policy in a job with this confirmation. What nobody reviews is all undoable.
+    /// What stands above the target's policy in a job with this confirmation. What nobody reviews can be undone.
     [[nodiscard]] gc::Consent consent(gc::Confirmation confirmation, gc::Review review,
                                       Undoable undoable = Undoable::if_doubtful, const Sweeper& sweeper = {}) const;
     /// Plans or sweeps. A policy that keeps less than the enrolled one blocks the target.

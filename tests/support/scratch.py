@@ -118,7 +118,8 @@ class Scratch:
         self.socket = self.runtime / "awagc/awagc.sock"
         self.env = {name: os.environ[name] for name in PASSED_ON if name in os.environ}
         self.env.update(HOME=str(self.home), TMPDIR=str(self.temp), XDG_RUNTIME_DIR=str(self.runtime), TZ="UTC",
-                        XDG_CONFIG_HOME=str(self.home / ".config"), XDG_STATE_HOME=str(self.home / ".local/state"))
+                        XDG_CONFIG_HOME=str(self.home / ".config"), XDG_STATE_HOME=str(self.home / ".local/state"),
+                        CLAUDE_CODE_TMPDIR=str(self.temp))  # on macOS, TMPDIR does not move Claude Code's
         self.identity = {}
         self.by_dates = True
         self.cleanup = contextlib.ExitStack()

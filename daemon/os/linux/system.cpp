@@ -40,4 +40,6 @@ std::vector<std::string> desktop_notifier(const std::string& message) {
     return {"notify-send", "--", "awagc", replaced(message, {{"\\", "\\\\"}, {"&", "&amp;"}, {"<", "&lt;"}})};
 }
 
+bool is_linux() { return true; }
+
 } // namespace awagc::os

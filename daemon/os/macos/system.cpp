@@ -22,4 +22,6 @@ std::vector<std::string> desktop_notifier(const std::string& message) {
             "end run",   "--", message};
 }
 
+bool is_linux() { return false; }
+
 } // namespace awagc::os

@@ -25,6 +25,27 @@ proto::TargetUsage usage_in(const Account& account, const TargetType& type) {
     return usage;
 }
 
+/// On each kind of history, and on the largest logs that are still open. Largest first.
+std::vector<proto::Advice> advice_on(const gc::Plan& plan) {
+    constexpr std::size_t advice_limit = 10;
+    std::vector<proto::Advice> advice;
+    std::map<std::uint8_t, std::size_t> by_row;
+    for (gc::Index index = 0; index < plan.candidates().size(); ++index) {
+        const gc::Candidate& candidate = plan[index];
+        if (candidate.kind == Kind::log && candidate.reason == Reason::in_use) {
+            gc::Label label = plan.label(index);
+            advice.push_back({candidate.disk_bytes, std::move(label.path), std::move(label.message)});
+        } else if (candidate.reason == Reason::history_kept) {
+            const auto [row, is_new] = by_row.try_emplace(candidate.row, advice.size());
+            if (is_new) advice.push_back({0, plan.label(index).description, plan.label(index).remedy});
+            advice[row->second].disk_bytes += candidate.disk_bytes;
+        }
+    }
+    std::ranges::stable_sort(advice, std::greater(), &proto::Advice::disk_bytes);
+    advice.resize(std::min(advice.size(), advice_limit));
+    return advice;
+}
+
 enum class Detail : std::uint8_t { sizes, alternatives };
 
 proto::Usage usage_of(proto::Selection selection, const Request& request, const Selector& selector, Detail detail) {
@@ -34,6 +55,7 @@ proto::Usage usage_of(proto::Selection selection, const Request& request, const 
         const Inspection seen(open);
         proto::TargetUsage& body = result.body.emplace(
             usage_in(account_of(seen.outcome, Mode::dry_run, open.spec.id), *selector.types.find(open.spec.id.type)));
+        body.advice = advice_on(*seen.outcome.plan);
         open.settle(seen.job);
         body.waiting = open.waiting.sum(open.waiting.of(open.spec.id));
         if (detail == Detail::alternatives) body.keep_last = open.target.alternatives(seen.job);

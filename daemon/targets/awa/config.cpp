@@ -45,6 +45,7 @@ void apply_gc(const TomlNode& node, Policy& policy) {
 void apply_flags(const proto::Flags& flags, Policy& policy) {
     using gc::Source;
     if (flags.keep_last) policy.keep_last = {*flags.keep_last, Source::flag("--keep-last")};
+    if (flags.max_size) policy.max_size = static_cast<std::uint64_t>(*flags.max_size);
     if (flags.committed) policy.committed = {true, Source::flag("--committed")};
     if (flags.runs_only) policy.only = {Kind::run, Source::flag("--runs-only")};
     if (flags.checkpoints_only) policy.only = {Kind::checkpoint, Source::flag("--checkpoints-only")};
@@ -145,6 +146,14 @@ std::vector<gc::Setting> settings_of(const Policy& policy) {
          .source = policy.lock_timeout.source},
     };
     if (policy.older_than) settings.push_back(window("older_than", *policy.older_than, {checkpoint_too_recent}));
+    if (policy.max_size) {
+        settings.push_back({"max_size",
+                            byte_size(*policy.max_size),
+                            gc::Source::flag("--max-size"),
+                            gc::Setting::Role::retention,
+                            static_cast<std::int64_t>(*policy.max_size),
+                            {checkpoint_expired, checkpoint_within_keep_last}});
+    }
     if (policy.committed.value) {
         settings.push_back({.name = "committed",
                             .value = "true",

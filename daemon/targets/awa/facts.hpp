@@ -43,7 +43,9 @@ struct Record : Item {
     /// Whether `manifest` has been compared with the file since the record was listed.
     bool manifest_current = false;
 
-    [[nodiscard]] bool holds_blobs() const { return kind != Kind::run && health == Health::whole; }
+    [[nodiscard]] bool holds_blobs() const {
+        return (kind == Kind::checkpoint || kind == Kind::restore) && health == Health::whole;
+    }
     [[nodiscard]] const char* json_name() const { return kind == Kind::checkpoint ? "header.json" : "meta.json"; }
     [[nodiscard]] const char* manifest_name() const {
         return kind == Kind::checkpoint ? "manifest.jsonl" : "before.manifest.jsonl";

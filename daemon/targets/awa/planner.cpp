@@ -46,7 +46,7 @@ private:
         label.path = store_.path_of(relative);
         return plan_.add({.kind = kind,
                           .reason = reason,
-                          .wait = kind == Kind::temp ? gc::Wait::never : gc::Wait::if_undoable,
+                          .wait = kind == Kind::temp ? gc::Wait::if_asked : gc::Wait::if_undoable,
                           .key = gc::key_of(relative, item.survey.top.id.inode),
                           .bytes = bytes,
                           .disk_bytes = item.survey.disk_bytes},
@@ -163,7 +163,7 @@ private:
         const Reason reason = judge_blob(policy_, moment_, reach, blob.arrived);
         const gc::Index index = plan_.add({.kind = Kind::blob,
                                            .reason = reason,
-                                           .wait = disposable(reason) ? wait_of(blob) : gc::Wait::never,
+                                           .wait = disposable(reason) ? wait_of(blob) : gc::Wait::if_asked,
                                            .label = static_cast<std::uint32_t>(digests_->size() - 1),
                                            .key = reach == Reach::referenced ? 0 : hash_of(blob.digest),
                                            .bytes = blob.bytes,

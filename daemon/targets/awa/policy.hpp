@@ -11,6 +11,8 @@ struct Policy {
     gc::Sourced<Duration> keep_runs_for{std::chrono::days(14)};
     gc::Sourced<Duration> keep_restores_for{std::chrono::days(14)};
     gc::Sourced<Duration> lock_timeout{std::chrono::seconds(5)};
+    /// Lowers `keep_last` until what stays fits.
+    std::optional<std::uint64_t> max_size;
     /// Newer checkpoints stay.
     std::optional<gc::Sourced<Duration>> older_than;
     gc::Sourced<bool> committed{false};

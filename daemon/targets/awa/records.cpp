@@ -230,6 +230,7 @@ std::vector<Record> read_held_records(const gc::UndoBatch& batch, const std::vec
         Record& record = records[index];
         record.kind = items[index].kind;
         record.name = items[index].id.value_or("");
+        if (!record.holds_blobs()) return;
         const auto json = open_in(batch.folder(), items[index].slot, record.json_name());
         json ? parse(record, json->contents(record_size_limit))
              : condemn(record, fmt::format("{} is missing", record.json_name()));

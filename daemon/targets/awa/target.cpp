@@ -1,6 +1,7 @@
 #include "daemon/targets/awa/target.hpp"
 
 #include "daemon/os/git.hpp"
+#include "daemon/targets/awa/budget.hpp"
 #include "daemon/targets/awa/config.hpp"
 #include "daemon/targets/awa/executor.hpp"
 #include "daemon/targets/awa/lease.hpp"
@@ -41,11 +42,18 @@ public:
     gc::Plan plan(const gc::Job& job) override {
         ask_git(job.halt);
         seen().refresh(store_, job);
-        return decide_by(policy_, job, positions_);
+        if (!policy_.max_size) return decide_by(policy_, job, positions_);
+        if (!budget_) budget_ = fit_budget(job);
+        gc::Plan plan = decide_by(keeping(budget_->keep_last), job, positions_);
+        if (budget_->warning) plan.warnings.push_back(*budget_->warning);
+        return plan;
     }
 
     std::optional<std::vector<proto::Alternative>> alternatives(const gc::Job& job) override {
         std::vector<proto::Alternative> rows;
+        if (budget_)
+            rows.emplace_back(freed_by_keeping(budget_->keep_last, job)).max_size =
+                ByteSize{policy_.max_size.value_or(0)};
         for (const std::int64_t keep_last : {50, 20, 10, 1}) rows.push_back(freed_by_keeping(keep_last, job));
         return rows;
     }
@@ -152,11 +160,27 @@ private:
         return plan;
     }
 
-    proto::Alternative freed_by_keeping(std::int64_t keep_last, const gc::Job& job) {
+    [[nodiscard]] Policy keeping(std::int64_t keep_last) const {
         Policy other = policy_;
         other.keep_last.value = keep_last;
+        return other;
+    }
+
+    /// Garbage that only this job spares, as by a filter, must not count against the checkpoints.
+    Budget fit_budget(const gc::Job& job) {
+        const gc::Consent anything{.confirmation = gc::Confirmation::everything(), .pins = job.consent.pins};
+        const gc::Job trial{job.halt, job.listener, anything, gc::Review::by_person, job.priority};
+        return budget_for(policy_, seen().facts, [&](std::int64_t keep_last) {
+            Policy policy = keeping(keep_last);
+            policy.only.reset();
+            Positions unused;
+            return decide_by(policy, trial, unused);
+        });
+    }
+
+    proto::Alternative freed_by_keeping(std::int64_t keep_last, const gc::Job& job) {
         Positions unused;
-        const gc::Plan plan = decide_by(other, job, unused);
+        const gc::Plan plan = decide_by(keeping(keep_last), job, unused);
         proto::Alternative row{.keep_last = keep_last, .blocked = plan.blocked()};
         for (const gc::Candidate& candidate : plan.candidates()) {
             if (row.blocked || !disposable(candidate.reason)) continue;
@@ -172,6 +196,8 @@ private:
     gc::TargetCache& cache_;
     std::shared_ptr<Observation> seen_;
     Positions positions_;
+    /// Worked out once for each job, and so never under the lease.
+    std::optional<Budget> budget_;
     std::optional<Time> head_;
     std::optional<std::string> git_problem_;
     gc::WayOut way_out_{store_.again(), gc::WayOut::Trash::gathered};
@@ -184,7 +210,8 @@ const TargetType& type() {
         .token = "awa",
         .title = "awa store",
         .markers = {{".awa"}},
-        .flags = {"keep_last", "older_than", "committed", "runs_only", "checkpoints_only", "blobs_only", "config"},
+        .flags = {"keep_last", "max_size", "older_than", "committed", "runs_only", "checkpoints_only", "blobs_only",
+                  "config"},
         .open = [](const Opening& opening) -> std::unique_ptr<gc::Target> { return std::make_unique<Store>(opening); },
     };
     return descriptor;

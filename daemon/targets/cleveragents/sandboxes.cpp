@@ -42,12 +42,13 @@ std::vector<Project> Sandboxes::read_neighbours() {
 
 void Sandboxes::plan(tree::Planning& planning) {
     const std::string& temp = layout_.temp.value;
-    tree::Group* group = planning.open(temp, "",
-                                       {.kind = Kind::sandbox,
-                                        .too_recent = Reason::sandbox_too_recent,
-                                        .least_age = limit_,
-                                        .git = tree::GitRule::unsaved_work_unless_orphaned,
-                                        .last_look = [this](const std::string& name) { return last_look(name); }});
+    tree::Group* group =
+        planning.open(temp, "",
+                      {.kind = Kind::sandbox,
+                       .too_recent = Reason::sandbox_too_recent,
+                       .least_age = limit_,
+                       .git = tree::GitRule::unsaved_work_unless_orphaned,
+                       .last_look = [this](const std::string& name, Time) { return last_look(name); }});
     if (group == nullptr) return;
     Owners::Share share;
     try {

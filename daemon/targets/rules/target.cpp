@@ -107,7 +107,7 @@ private:
                            .least_age = least_age,
                            .git = rule_.keeps_unsaved_work ? tree::GitRule::unsaved_work : tree::GitRule::nothing,
                            .needs_sizes = rule_.max_size.has_value(),
-                           .last_look = [this](const std::string& relative) {
+                           .last_look = [this](const std::string& relative, Time) {
                                return unfinished_database(join(rule_.root, relative));
                            }});
         if (group == nullptr) {

@@ -31,6 +31,8 @@ void Entries::label(const Entry& entry, gc::Label& label) const {
         label.remedy = more->remedy;
         label.description = more->description;
     }
+    if (label.description.empty()) label.description = description;
+    if (label.remedy.empty()) label.remedy = remedy;
     if (entry.reason != Reason::arrived_recently) return;
     label.message = fmt::format("dated {} ago, but copied or changed here {} ago",
                                 roughly(gc::age_at(now, entry.modified)), roughly(gc::age_at(now, entry.arrived)));

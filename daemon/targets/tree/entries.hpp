@@ -41,6 +41,9 @@ struct Entries {
     std::string top;
     proto::AgeBy age_by{};
     Time now;
+    /// For those that have none of their own.
+    std::string description;
+    std::string remedy;
     std::deque<Entry> all;
     /// Each ends in a NUL.
     std::string names;

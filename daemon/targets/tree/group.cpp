@@ -9,7 +9,8 @@ namespace awagc::tree {
 Group::Group(const Scene& scene, os::Dir base, os::Dir top, Treatment treatment)
     : scene_(scene), base_path_(base.path()), top_(std::move(top)), top_key_(gc::key_of(top_.path())),
       treatment_(std::move(treatment)),
-      entries_(std::make_shared<Entries>(Entries{top_.path(), scene.age_by, wall_clock()})),
+      entries_(std::make_shared<Entries>(
+          Entries{top_.path(), scene.age_by, wall_clock(), treatment_.description, treatment_.remedy})),
       way_out_(std::move(base), gc::WayOut::Trash::beside) {}
 
 void Group::find(const Choose& choose) {

@@ -19,8 +19,12 @@ struct Treatment {
     std::uint8_t row = 0;
     /// Whether sizes decide what goes, so that an entry must be measured even while it is too young to.
     bool needs_sizes = false;
-    /// The target's own part in the last look, given the entry's relative path. Called on several threads at once.
-    std::function<std::optional<gc::Decision>(const std::string&)> last_look;
+    /// The target's own part in the last look, given the entry's relative path and its date. Called on several threads
+    /// at once.
+    std::function<std::optional<gc::Decision>(const std::string&, Time)> last_look;
+    /// For the labels of entries that have none of their own.
+    std::string description;
+    std::string remedy;
 };
 
 /// The folder entries that were too young to go, so that the schedule need not walk one again until it could be due.
@@ -67,6 +71,7 @@ public:
     void decide(Entry& entry, const std::function<gc::Decision(Duration age)>& policy);
     /// Lists the entries by name, and lets go those that are older than the least age.
     void decide_by_age(Reason expired);
+    void overrule(Entry& entry, gc::Decision decision);
     /// Adds the entries to the plan. Whatever protects one overrules a decision that it may go.
     /// `first_label` is the number of entries in the plan's groups before this one.
     void add_to(gc::Plan& plan, std::uint32_t first_label);
@@ -78,7 +83,7 @@ private:
     void look_at_entry(Entry& entry, os::LastFolder& parents, std::mutex& mutex);
     [[nodiscard]] const YoungEntries::Known* still_young(const Entry& entry, const os::Dir& parent, Time too_new) const;
     [[nodiscard]] gc::Candidate candidate_of(const Entry& entry) const;
-    void overrule(Entry& entry, gc::Decision decision);
+
     void protect();
     void protect_what_symlinks_point_to();
     [[nodiscard]] bool is_spared(const Entry& entry) const;

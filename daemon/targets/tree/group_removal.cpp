@@ -73,7 +73,8 @@ std::optional<gc::Decision> Group::last_look(const Entry& judged, const Look& no
             !std::ranges::is_permutation(findings.registrations, registrations_of(judged), is_as_recorded);
         objection = findings.objection || !has_moved ? std::move(findings.objection) : changed;
     }
-    if (!objection && treatment_.last_look) objection = treatment_.last_look(std::string(entries_->relative(judged)));
+    if (!objection && treatment_.last_look)
+        objection = treatment_.last_look(std::string(entries_->relative(judged)), judged.modified);
     return objection ? objection : scene_.job.consent.pins->objection_to(treatment_.kind, {.path = path});
 }
 

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "daemon/gc/candidate.hpp"
+#include "daemon/os/processes.hpp"
+#include "daemon/targets/tools/tool.hpp"
+
+namespace awagc::tools {
+
+/// Says why the entry at a path, last written at that time, must stay. It may throw a `Failure`.
+using Objector = std::function<std::optional<gc::Decision>(const std::string& path, Time modified)>;
+
+/// Reads a proof's witnesses as they are now. Throws a `Failure` if it cannot.
+Objector objector_for(Proof proof, const std::vector<std::string>& witnesses,
+                      const std::function<std::shared_ptr<const os::OpenFiles>()>& open_files);
+
+} // namespace awagc::tools
