@@ -25,7 +25,11 @@ function call(method, params, onItems = () => {}) {
   });
 }
 
-const plan = await call("plan", { cwd: process.cwd(), env: process.env, list: "stale" }, (items) => {
+// The environment may hold secrets, so the daemon gets only the variables that it asks for.
+const { variables } = await call("start", {});
+const env = Object.fromEntries(variables.map((name) => [name, process.env[name]]));
+
+const plan = await call("plan", { cwd: process.cwd(), env, list: "stale" }, (items) => {
   for (const { action, reason, path } of items) console.log(action, reason, JSON.stringify(path));
 });
 if (process.argv.includes("--sweep")) {
