@@ -120,7 +120,7 @@ struct Added {
     std::uint64_t already_enrolled = 0;
     Duration interval{};
     std::string config;
-    OneOrMore following;
+    std::vector<std::string> following;
     AWAGC_PART(already_enrolled, interval, config, following)
 };
 
@@ -136,7 +136,7 @@ struct Outcomes {
 
 struct Withdrawn {
     std::vector<TargetRef> targets;
-    OneOrMore unfollowed;
+    std::vector<std::string> unfollowed;
     Exit exit_code = Exit::ok;
     AWAGC_FIELDS(targets, unfollowed, exit_code)
 };

@@ -23,7 +23,9 @@ struct Refusal {
     TargetRef ref;
     Item item;
     std::string error;
-    AWAGC_FIELDS(ref, item, error)
+    /// The file or folder in which it waits.
+    std::string held_at;
+    AWAGC_FIELDS(ref, item, error, held_at)
 };
 
 struct Undone {

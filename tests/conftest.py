@@ -1,5 +1,6 @@
 import collections
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -18,9 +19,13 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "as_root: needs root, to mount or to act as another user")
+    config.addinivalue_line("markers", "linux: needs Linux, as does all of faults/ and whatever injects a fault")
 
 
 def pytest_runtest_setup(item):
+    needs_linux = item.get_closest_marker("linux") or item.path.parent.name == "faults"
+    if sys.platform != "linux" and (needs_linux or {"faults", "mount"} & set(item.fixturenames)):
+        pytest.skip("needs Linux")
     if item.get_closest_marker("as_root") and os.geteuid() != 0:
         pytest.skip("needs root")
 

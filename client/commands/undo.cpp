@@ -1,3 +1,4 @@
+#include "base/paths.hpp"
 #include "client/commands/commands.hpp"
 #include "client/commands/conversation.hpp"
 
@@ -20,6 +21,8 @@ Exit change_pin(Invocation& call, std::string_view verb) {
 } // namespace
 
 Exit undo(Invocation& call) {
+    if (call.selection.scan && call.item)
+        call.selection.root.push_back(absolute_from(working_directory(), *std::exchange(call.item, {})));
     Link link = connect_to_select(call);
     if (call.list) {
         const auto show = [&](const proto::Undone& result) { show_waiting(out(), result, call.detail); };

@@ -61,7 +61,7 @@ void show_total(Terminal& to, std::string_view lead, const Total& total) {
     if (total.waiting > 0) {
         const std::string waiting = waiting_text({total.waiting, total.disk_bytes_waiting, total.waits_until});
         to.say(lead, (total.dry_run ? "It would hold " : "Holding ") + waiting + '.');
-        if (!total.dry_run) to.say(lead, "`awagc-client undo` puts that back, and `awagc-client empty` frees it now.");
+        if (!total.dry_run) to.say(lead, "`awagc-client undo " + inert(total.sweep_id) + "` puts that back.");
     }
     if (total.arrived_recently > 0) {
         to.say(lead, fmt::format("{} came here only lately; --age-by mtime goes by dates alone.",
@@ -107,6 +107,7 @@ void show_compactly(Terminal& to, const proto::Outcomes& result, bool dry_run) {
 void Total::add(const Outcome& outcome) {
     const proto::Summary& summary = outcome.summary;
     dry_run = outcome.dry_run;
+    if (outcome.ending) sweep_id = outcome.ending->sweep_id.value_or("");
     failed += summary.failed;
     if (dry_run && summary.blocked > 0) return;
     count += dry_run ? summary.planned_delete : summary.deleted;

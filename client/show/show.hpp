@@ -19,6 +19,7 @@ struct Total {
     std::uint64_t waiting = 0;
     std::uint64_t disk_bytes_waiting = 0;
     std::optional<Time> waits_until;
+    std::string sweep_id;
     std::uint64_t failed = 0;
     /// Candidates that only the time of their arrival keeps.
     std::uint64_t arrived_recently = 0;

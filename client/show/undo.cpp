@@ -54,9 +54,10 @@ void show_waiting(Terminal& to, const proto::Undone& result, Detail detail) {
 void show_undone(const proto::Undone& result, Detail detail) {
     show_sweeps(out(), result, detail, false);
     for (std::size_t position = 0; position < result.refused.size() && is_shown(position, detail); ++position) {
-        const auto& [ref, item, error] = result.refused[position];
+        const auto& [ref, item, error, held_at] = result.refused[position];
         out().say("  " + out().paint(Tone::red, "cannot come back: "), kind_and_name(item, ref.root));
         out().say("    ", shortened(error, ref.root));
+        out().say("    ", "It still waits, in " + shortened(held_at));
     }
     show_remainder(out(), result.refused.size(), detail);
     show_warnings(out(), result.warnings, "", Detail::every_item);

@@ -2,6 +2,7 @@
 
 #include "daemon/os/random.hpp"
 
+#include <set>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -9,6 +10,11 @@ namespace awagc::gc {
 namespace {
 
 constexpr std::string_view trash_prefix = ".awagc-trash-";
+
+std::set<std::string>& ignore_files() {
+    static std::set<std::string> names{".gitignore"};
+    return names;
+}
 
 os::Dir checked(os::Dir folder) {
     const os::Stat stat = folder.stat();
@@ -38,11 +44,15 @@ os::Dir make_own_folder(const os::Dir& base) { return checked(base.make_child(ow
 
 os::Dir make_lasting_own_folder(const os::Dir& base) {
     os::Dir folder = make_own_folder(base);
-    if (folder.stat(".gitignore")) return folder;
-    folder.replace_file(".gitignore", "*\n");
-    base.sync();
+    for (const std::string& name : ignore_files()) {
+        if (folder.stat(name)) continue;
+        folder.replace_file(name, "*\n");
+        base.sync();
+    }
     return folder;
 }
+
+void name_ignore_file(std::string_view name) { ignore_files().emplace(name); }
 
 void drop_own_folder_if_unused(const os::Dir& base) {
     const auto folder = open_own_folder(base);

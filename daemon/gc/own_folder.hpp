@@ -21,8 +21,10 @@ bool is_trash(std::string_view name);
 /// Nothing if there is none. Throws a `Failure` if another user has put something in its place.
 std::optional<os::Dir> open_own_folder(const os::Dir& base);
 os::Dir make_own_folder(const os::Dir& base);
-/// The same, for what is to last. It hides itself from git.
+/// The same, for what is to last. It hides itself from git, and from the tools whose ignore files have been named.
 os::Dir make_lasting_own_folder(const os::Dir& base);
+/// For before the first job.
+void name_ignore_file(std::string_view name);
 /// Removes it unless it holds pins, something that waits, or trash.
 void drop_own_folder_if_unused(const os::Dir& base);
 

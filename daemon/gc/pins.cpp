@@ -51,6 +51,7 @@ void Pins::renew_if_old() {
     const auto began = Stopwatch::now();
     if (began < expiry_) return;
     folders_read_.clear();
+    last_folder_.clear();
     paths_.clear();
     ids_.clear();
     problem_.reset();
@@ -89,8 +90,10 @@ std::optional<Decision> Pins::objection_to(Kind kind, const Label& label) {
     const std::scoped_lock lock(mutex_);
     renew_if_old();
     const std::string_view path = label.path;
-    if (has_own_path(kind) && !is_bulk(kind) && !folders_read_.contains(path.substr(0, path.rfind('/')))) {
-        for (std::string folder = parent_of(path); folder.size() > 1; folder = parent_of(folder)) read(folder);
+    if (const std::string_view above = path.substr(0, path.rfind('/'));
+        has_own_path(kind) && !is_bulk(kind) && above != last_folder_) {
+        last_folder_ = above;
+        for (std::string folder = last_folder_; folder.size() > 1; folder = parent_of(folder)) read(folder);
     }
     if (problem_) return Decision{Reason::unreadable, "it may be pinned: " + *problem_};
     if (!has_own_path(kind)) return ids_.contains(label.id) ? std::optional(Decision{Reason::pinned}) : std::nullopt;

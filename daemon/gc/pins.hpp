@@ -45,6 +45,8 @@ private:
     std::mutex mutex_;
     Stopwatch::time_point expiry_;
     std::set<std::string, std::less<>> folders_read_;
+    /// It and all above it have been read.
+    std::string last_folder_;
     std::set<std::string, std::less<>> paths_;
     std::set<std::string> ids_;
     std::optional<std::string> problem_;

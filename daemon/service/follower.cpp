@@ -4,8 +4,8 @@
 
 namespace awagc::service {
 
-OneOrMore Follower::follow(const proto::Selection& selection) {
-    OneOrMore folders;
+std::vector<std::string> Follower::follow(const proto::Selection& selection) {
+    std::vector<std::string> folders;
     for (std::string& folder : finder_.folders_of(selection)) {
         const std::scoped_lock lock(mutex_);
         Followed record{folder, {selection.flags, selection.env}, {}, wall_clock()};
@@ -22,9 +22,9 @@ OneOrMore Follower::follow(const proto::Selection& selection) {
     return folders;
 }
 
-OneOrMore Follower::unfollow(const std::function<bool(const std::string& folder)>& is_meant) {
+std::vector<std::string> Follower::unfollow(const std::function<bool(const std::string& folder)>& is_meant) {
     const std::scoped_lock lock(mutex_);
-    OneOrMore folders;
+    std::vector<std::string> folders;
     for (const Followed& followed : enrolments_.followed()) {
         if (is_meant(followed.folder)) enrolments_.unfollow(folders.emplace_back(followed.folder));
     }

@@ -14,9 +14,9 @@ public:
           enroller_(enroller) {}
 
     /// Records the folders of a selection that is `checked`, and returns them.
-    OneOrMore follow(const proto::Selection& selection);
+    std::vector<std::string> follow(const proto::Selection& selection);
     /// Returns those that `is_meant` picked.
-    OneOrMore unfollow(const std::function<bool(const std::string& folder)>& is_meant);
+    std::vector<std::string> unfollow(const std::function<bool(const std::string& folder)>& is_meant);
 
     /// A target that a person withdraws is not enrolled again unasked.
     void remember_withdrawn(const TargetId& id);

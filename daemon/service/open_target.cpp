@@ -79,6 +79,10 @@ gc::Outcome OpenTarget::collect(const gc::Job& job, Mode mode) const {
         outcome = gc::sweep(target, job);
         outcome.warnings = settle_regardless(*this, job);
     }
+    if (auto stricter = enrolment && job.review == gc::Review::by_person ? enrolment->stricter_than(target.settings())
+                                                                         : std::nullopt) {
+        outcome.warnings.push_back("the schedule keeps less, since it is enrolled with " + *stricter);
+    }
     if (auto caveat = caveat_on_waiting(*this, *outcome.plan)) outcome.warnings.push_back(std::move(*caveat));
     return outcome;
 }

@@ -166,16 +166,20 @@ std::vector<TargetSpec> TargetFinder::of_user(const Selection& selection, const 
     return found;
 }
 
-std::vector<TargetSpec> TargetFinder::around(const Selection& selection, const Config& config,
-                                             const std::string& path) const {
+std::vector<TargetSpec> TargetFinder::nearest_named(const Selection& selection, const std::string& path) const {
     std::vector<TargetSpec> found;
     for (const TargetType* type : types_) {
         for (const TargetType::Marker& marker : type->markers) {
-            const auto root = marker.name ? nearest_with(marker, path, "") : std::nullopt;
-            if (!root || !is_within(path, join(*root, marker.folder)) || !admits(selection, *type)) continue;
-            found.push_back(spec_of({std::string(type->token), *root, marker.name, true}, selection));
+            const auto root = marker.name && admits(selection, *type) ? nearest_with(marker, path, "") : std::nullopt;
+            if (root) found.push_back(spec_of({std::string(type->token), *root, marker.name, true}, selection));
         }
     }
+    return found;
+}
+
+std::vector<TargetSpec> TargetFinder::around(const Selection& selection, const Config& config,
+                                             const std::string& path) const {
+    std::vector<TargetSpec> found = nearest_named(selection, path);
     append(found, nearest(selection, path));
     auto users = of_user(selection, config);
     const auto others = std::ranges::stable_partition(

@@ -20,6 +20,9 @@ public:
                                                  Search& search) const;
     /// The nearest project's target of each type, from `path` upwards.
     [[nodiscard]] std::vector<TargetSpec> nearest(const proto::Selection& selection, const std::string& path) const;
+    /// The same for the types' named targets in projects.
+    [[nodiscard]] std::vector<TargetSpec> nearest_named(const proto::Selection& selection,
+                                                        const std::string& path) const;
     /// Every target that may have a candidate at `path`, the likeliest first.
     [[nodiscard]] std::vector<TargetSpec> around(const proto::Selection& selection, const Config& config,
                                                  const std::string& path) const;

@@ -36,7 +36,7 @@ struct Options {
     Environment enrolled_environment;
     /// Counts as the tool that `gc` replaces does.
     bool compatible = false;
-    /// Nothing will be planned, so it need not be in the config any more.
+    /// Nothing will be planned, so its rule or its project need not exist any more.
     bool is_for_undo = false;
 
     /// The age below which nothing goes, with its source. For targets whose limits `--older-than` only lengthens.

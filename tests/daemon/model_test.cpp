@@ -1,5 +1,6 @@
 // Random targets and policies, against models that are too naive to share a mistake with the real thing.
 
+#include "proto/undo.hpp"
 #include "tests/support/records.hpp"
 #include "tests/support/service.hpp"
 
@@ -23,11 +24,42 @@ Decisions decisions_of(InProcess& daemon, const char* method, const Json& params
     return decisions;
 }
 
+/// Each file's mode, date and bytes, and each folder's mode, but for the daemon's own.
+std::map<std::string, std::string> contents_of(const Scratch& scratch) {
+    std::map<std::string, std::string> contents;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(scratch.path())) {
+        const std::string path = entry.path();
+        if (path.find("awagc", scratch.path().size()) != std::string::npos || path.find("/locks") != std::string::npos)
+            continue;
+        std::string& content = contents[path] = std::to_string(static_cast<int>(entry.status().permissions()));
+        const auto file = entry.is_regular_file() ? os::File::open(path) : std::nullopt;
+        if (file)
+            content += fmt::format(" {} {}", file->stat().modified.time_since_epoch().count(), file->contents(1 << 20));
+    }
+    return contents;
+}
+
+void expect_undo_to_be_exact(InProcess& daemon, const proto::Selection& selection) {
+    const auto before = contents_of(daemon.scratch);
+    const Json swept = daemon.call(
+        "sweep", encode(proto::SweepParams{.plan = {.selection = selection, .undoable = true}, .yes = true}));
+    const Json& summary = swept.at("targets").at(0).at("summary");
+    RC_ASSERT(summary.at("waiting") == summary.at("planned_delete"));
+    if (summary.at("deleted") == 0) return;
+    RC_ASSERT(contents_of(daemon.scratch) != before);
+    RC_ASSERT(daemon.call("undo", encode(selection)).at("count") == summary.at("deleted"));
+    RC_ASSERT(contents_of(daemon.scratch) == before);
+    for (const proto::Pinned& pin : decode<proto::Pins>(daemon.call("pin", encode(selection))).pins) {
+        daemon.call("unpin", encode(proto::ItemParams{selection, pin.item.path}));
+    }
+}
+
 void expect(InProcess& daemon, const Decisions& model, const proto::Selection& selection) {
     const auto before = daemon.scratch.listing();
     const Json sweep = encode(proto::SweepParams{.plan = {selection}, .yes = true});
     RC_ASSERT(decisions_of(daemon, "plan", encode(selection)) == model);
     RC_ASSERT(daemon.scratch.listing() == before);
+    expect_undo_to_be_exact(daemon, selection);
     RC_ASSERT(decisions_of(daemon, "sweep", sweep) == model);
     for (const auto& [path, reason] : model) {
         RC_ASSERT(std::filesystem::exists(path) != disposable(from_token<Reason>(reason).value_or(Reason::unreadable)));

@@ -1,5 +1,7 @@
 """The schedule never works under a shorter policy than a person has seen."""
 
+import time
+
 import pytest
 from support.agents import Agents
 from support.scratch import DAY, write
@@ -62,3 +64,52 @@ def test_a_symlink_in_place_of_an_enrolled_project_is_not_followed(user, events)
     enrolled.root.symlink_to("other")
     events.event("blocked", lambda event: "now leads to" in event["target"]["blocked"]["message"])
     assert run.exists()
+
+
+def test_every_command_applies_and_shows_the_recorded_flags_that_protect(user, store):
+    store.configure("[gc]\nkeep_last_checkpoints = 1")
+    checkpoints = store.history(4)
+    user.run("add", "--keep-last", "3")
+    assert user.target("plan")["summary"]["planned_delete"] == 2  # one checkpoint, and its blob
+    assert "as enrolled" in user.run("policy").stdout and "as enrolled" in user.run("why", checkpoints[1].name).stdout
+    for command in ("sweep --yes", "gc"):
+        user.run(*command.split())
+        assert [path.exists() for path in checkpoints] == [False, True, True, True]
+    user.run("gc", "--keep-last", "2")
+    assert not checkpoints[1].exists() and keep_last(user) == "3"
+
+
+def test_cleanup_status_shows_the_schedule_and_limits_that_are_in_force(user, agents):
+    write(user.config, 'schedule = "auto"')
+
+    def shown():
+        return " ".join(user.run("cleanup", "status").stdout.split())
+
+    assert "Schedule: manual" in shown()
+    user.run("add", env={"CLEVERAGENTS_LOG_RETENTION_DAYS": 90})
+    assert "Schedule: auto" in shown() and "Log retention: 90 days" in shown()
+
+
+@pytest.mark.linux
+def test_switching_to_manual_stops_a_scheduled_sweep(user, store, faults):
+    store.configure("[gc]\nkeep_last_checkpoints = 1")
+    checkpoints = store.history(20)
+    write(user.config, 'schedule = "auto"\ninterval = "1s"')
+    user.run("start", env=faults.pause(3, store.path / "checkpoints"))
+    events = user.connect()
+    events.call("subscribe")
+    user.run("add")
+    faults.wait_for_pause()
+    write(user.config, 'schedule = "manual"\ninterval = "1s"')
+    events.event("config")
+    time.sleep(0.5)  # the schedule looks at its runs twenty times a second
+    faults.resume()
+    events.event("swept")
+    assert user.data("history")["sweeps"][0]["stopped"] == "cancelled" and sum(path.exists() for path in checkpoints) > 1
+    store.check_whole()
+
+
+def test_a_plan_says_when_the_schedule_keeps_less(user, store):
+    user.run("add", "--keep-last", "1")
+    assert "enrolled with gc.keep_last_checkpoints = 1" in user.run("plan").stdout
+    assert "warning" not in user.run("plan", "--everywhere").stdout

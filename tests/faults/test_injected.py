@@ -1,96 +1,18 @@
 """A sweep of each kind of target, with each of its system calls in turn killed or failing."""
 
 import errno
-import random
+
 import shutil
 
 import pytest
 from support.agents import Agents
-from support.scratch import DAY, HOUR, backdate, children, listing, write
-from support.store import Store
+from support.scratch import DAY, children, listing, write
+from support.worlds import WORLDS, Trial
 
 
-class AwaWorld:
-    flags = ()
-
-    def __init__(self, user):
-        self.store = store = Store(user.project)
-        store.configure("[gc]\nkeep_last_checkpoints = 2\nkeep_runs_for = '40d'")
-        store.history(4)
-        for days in (50, 60, 30):
-            store.run(days * DAY)
-        store.restore({"a": "undone long ago"}, 20 * DAY)
-        store.restore({"a": "undone", "b": "version 0"}, DAY)
-        backdate(write(store.path / "store/tmp/folder/file").parent, 2 * DAY)
-
-    def check_whole(self):
-        self.store.check_whole()
-
-
-class TreeWorld:
-    def remember(self, folder):
-        self.entries = {path: listing(path) for path in folder.iterdir()}
-
-    def check_whole(self):
-        for path, content in self.entries.items():
-            assert not path.exists() or listing(path) == content, f"{path} is half removed"
-
-
-class AgentsWorld(TreeWorld):
-    flags = ("--all",)
-
-    def __init__(self, user):
-        self.agents = agents = Agents(user.project, user.temp)
-        write(user.project / "config.local.toml",
-              "[sandbox.checkpoint]\nmax-per-plan = 3\n[core.log]\nretention-days = 90")
-        agents.plan("live", "queued")
-        user.git("init", "--template=")
-        user.git("commit", "--allow-empty", "-m", "start")
-        for name in ("tree-1", "locked-1"):
-            user.git("worktree", "add", "-b", name, user.temp / f"ca-sandbox-{name}")
-        user.git("worktree", "lock", user.temp / "ca-sandbox-locked-1")
-        for name in ("live-1", "edited-1", "done-1"):
-            agents.sandbox(name, 9 * DAY)
-        backdate(user.temp, 9 * DAY)
-        write(user.temp / "ca-sandbox-edited-1/src/deep/main.py")
-        (user.temp / "ca-sandbox-done-1/src").chmod(0o555)
-        agents.checkpoints("p", 5)
-        agents.session("old", 60 * DAY)
-        agents.session("linked", 60 * DAY, plans=["live"])
-        agents.log("old.log", 99 * DAY)
-        agents.log("young.log", 60 * DAY)
-        agents.backup("old", 9 * DAY)
-        self.remember(user.temp)
-
-    def check_whole(self):
-        super().check_whole()
-        copy = Agents(self.agents.temp.with_name("copy"), None)  # reading the original would roll its journal back
-        for file in self.agents.path.glob("db.sqlite*"):
-            shutil.copy(file, copy.path)
-        messages = dict(copy.sql("SELECT session_id, count(*) FROM session_messages GROUP BY 1"))
-        assert messages == {name: 2 for name, in copy.sql("SELECT session_id FROM sessions")}
-        shutil.rmtree(copy.root)
-        assert "linked" in messages
-
-
-class RuleWorld(TreeWorld):
-    flags = ("--rule", "r")
-
-    def __init__(self, user):
-        write(user.config, '[[rule]]\nname = "r"\nroot = "~/cache"\nmatch = "*"\nolder_than = "7d"\nkeep_last = 1\n'
-                           'max_size = "50KiB"')
-        for number, age in enumerate((2 * HOUR, DAY, 2 * DAY, 3 * DAY, 9 * DAY)):
-            write(user.home / f"cache/{number}/a/b", "x" * 500)
-            backdate(write(user.home / f"cache/{number}/c", "x" * 500).parent, age)
-        self.remember(user.home / "cache")
-
-
-class Trial:
+class Sweeps:
     def __init__(self, user, faults, kind, calls):
-        self.user, self.faults, self.world = user, faults, kind(user)
-        self.saved = user.top / "saved"
-        self.saved.mkdir()
-        user.tool("cp", "-a", user.home, user.temp, self.saved)
+        self.user, self.world, self.trial = user, kind(user), Trial(user)
         before = self.files()
         self.sweep(faults.env(calls))
         self.count, self.end = len(faults.calls()), self.files()
@@ -102,40 +24,31 @@ class Trial:
     def sweep(self, env=None, code=0):
         return self.user.run("sweep", "--yes", "--ephemeral", *self.world.flags, env=env, code=code)
 
-    def each_call(self, soak, seed):
-        numbers = range(1, self.count + 1)
-        for number in numbers if soak else random.Random(seed).sample(numbers, min(self.count, 15)):
-            self.user.tool("sh", "-c", "chmod -R u+w home tmp && rm -rf home tmp && cp -a saved/* .", cwd=self.user.top)
-            yield number
 
-
-WORLDS = pytest.mark.parametrize("kind", [AwaWorld, AgentsWorld, RuleWorld])
-
-
-@WORLDS
+@pytest.mark.parametrize("kind", WORLDS)
 @pytest.mark.parametrize("fault", ["kill", errno.EIO, errno.EACCES, errno.ENOSPC])
 def test_every_stopping_point_is_consistent(user, faults, soak, tally, kind, fault):
-    trial = Trial(user, faults, kind, "mutating")
-    for number in trial.each_call(soak, fault):
-        done = trial.sweep(faults.env("mutating", number, fault), code=None)
+    sweeps = Sweeps(user, faults, kind, "mutating")
+    for number in sweeps.trial.each_call(sweeps.count, soak, fault):
+        done = sweeps.sweep(faults.env("mutating", number, fault), code=None)
         where = f"at call {number}: {faults.calls()[number - 1:number]}\n{done.stdout}{done.stderr}"
         assert done.returncode in ((1,) if fault == "kill" else (0, 1)), where
-        trial.world.check_whole()
-        assert trial.files() >= trial.end, where
-        trial.sweep()
-        assert trial.files() == trial.end, where
+        sweeps.world.check_whole()
+        assert sweeps.files() >= sweeps.end, where
+        sweeps.sweep()
+        assert sweeps.files() == sweeps.end, where
         tally("mutating calls killed" if fault == "kill" else "mutating calls failed")
 
 
-@WORLDS
+@pytest.mark.parametrize("kind", WORLDS)
 @pytest.mark.parametrize("fault", [errno.EIO, errno.EACCES])
 def test_nothing_is_deleted_on_the_strength_of_a_failed_read(user, faults, soak, tally, kind, fault):
-    trial = Trial(user, faults, kind, "reading")
-    for number in trial.each_call(soak, fault):
-        done = trial.sweep(faults.env("reading", number, fault), code=None)
+    sweeps = Sweeps(user, faults, kind, "reading")
+    for number in sweeps.trial.each_call(sweeps.count, soak, fault):
+        done = sweeps.sweep(faults.env("reading", number, fault), code=None)
         assert "lost the daemon" not in done.stderr
-        trial.world.check_whole()
-        assert trial.files() >= trial.end, f"at call {number}: {faults.calls()[number - 1:number]}"
+        sweeps.world.check_whole()
+        assert sweeps.files() >= sweeps.end, f"at call {number}: {faults.calls()[number - 1:number]}"
         tally("reads failed")
 
 

@@ -32,6 +32,10 @@ class Agents:
         with self.connection() as connection:
             return connection.execute(statement, values).fetchall()
 
+    def dump(self):
+        with self.connection() as connection:
+            return sorted(connection.iterdump())
+
     def plan(self, plan_id, state, sandboxes=()):
         refs = json.dumps([str(path) for path in sandboxes])
         self.sql("REPLACE INTO v3_plans VALUES (?, 'execute', ?, ?)", plan_id, state, refs)

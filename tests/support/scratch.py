@@ -1,6 +1,7 @@
 """A throw-away user: home, temp and XDG folders, and the two programs run inside them."""
 
 import contextlib
+import glob
 import json
 import os
 import shutil
@@ -50,6 +51,16 @@ def listing(folder):
 def children(folder):
     """What is in a folder, but for awagc's own."""
     return {path for path in folder.iterdir() if path.name != ".awagc"}
+
+
+def snapshot(top):
+    """All that undo must bring back of a file or folder: bytes, modes and dates. A top folder's own date changes."""
+    def state(path):
+        stat = path.lstat()
+        content = os.readlink(path) if path.is_symlink() else path.read_bytes() if path.is_file() else None
+        return stat.st_mode, stat.st_mtime_ns, content
+    is_folder = top.is_dir() and not top.is_symlink()
+    return {name: state(top / name) for name in listing(top)} if is_folder else state(top)
 
 
 class RpcError(Exception):
@@ -122,18 +133,34 @@ class Scratch:
                         CLAUDE_CODE_TMPDIR=str(self.temp))  # on macOS, TMPDIR does not move Claude Code's
         self.identity = {}
         self.by_dates = True
-        self.cleanup = contextlib.ExitStack()
+        self.before_stopping, self.cleanup = contextlib.ExitStack(), contextlib.ExitStack()
+        # These stand in for the desktop's notifiers.
+        for name in ("notify-send", "osascript"):
+            write(self.top / "desktop" / name, f'#!/bin/sh\necho "$*" >> {self.top}/notifications').chmod(0o755)
+        self.env["PATH"] = f"{self.top}/desktop:{self.env['PATH']}"
 
     def __enter__(self):
         return self
 
     def __exit__(self, *_):
+        self.before_stopping.close()
         self.run("stop", cwd="/", code=None)
         self.cleanup.close()
         with self.cleanup:  # a daemon at its limit of clients refuses the first
             self.run("stop", cwd="/")
         subprocess.run(["chmod", "-R", "u+rwX", self.top], capture_output=True)
         subprocess.run(["rm", "-rf", "--one-file-system", self.top], check=True)
+
+    def notifications(self):
+        path = self.top / "notifications"
+        return path.read_text().splitlines() if path.exists() else []
+
+    @staticmethod
+    def clock(offset):
+        """The variables for a program whose wall clock is off, as by "+400d". Files keep their real times."""
+        (library, *_) = glob.glob("/usr/lib/*/faketime/libfaketimeMT.so.1") + glob.glob("/usr/lib*/faketime/*MT.so.1")
+        return {"LD_PRELOAD": library, "FAKETIME": offset, "NO_FAKE_STAT": 1, "FAKETIME_DONT_FAKE_MONOTONIC": 1,
+                "FAKETIME_FORCE_MONOTONIC_FIX": 0}
 
     def copy_programs(self):
         folder = self.top / "bin"

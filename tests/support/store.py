@@ -75,6 +75,11 @@ class Store:
         write(self.path / f"runs/keys/blake3/{key[:2]}/{key}.json", json.dumps({"schema_version": 1, "run_id": run_id}))
         return folder
 
+    def pointer(self, key):
+        """The id of the run that a key stands for."""
+        name = digest(key)
+        return json.loads((self.path / f"runs/keys/blake3/{name[:2]}/{name}.json").read_text())["run_id"]
+
     def restore(self, files, age):
         folder = self.path / "restores" / self.new_id()
         write(folder / "before.manifest.jsonl", "".join(self.lines(files)))

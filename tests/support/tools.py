@@ -105,8 +105,8 @@ class Tools:
 
     def opencode_logs(self):
         goes = self.files(self.opencode, "log/2026-01-09T123456.log", "log/opencode.log")
-        return goes, self.files(self.opencode, "auth.json", "log/notes.txt") + self.files(
-            self.opencode, "log/today.log", age=DAY)
+        return goes, self.files(self.opencode, "auth.json", "log/saved.log") + self.files(
+            self.opencode, "log/2026-02-02T000000.log", age=DAY)
 
     def worktrees(self, folder):
         """Two of a tool's, of which one has unsaved work, and one that a person made elsewhere."""

@@ -8,6 +8,10 @@ proto::Undone empty(const proto::EmptyParams& params, const Request& request, co
     if (params.sweep_id.empty() && !params.yes)
         throw Failure(Exit::usage, "empty needs the sweep_id of what was shown, or yes: true");
     const UndoSelection chosen = batches_for({params.selection}, request, selector, waiting);
+    if (chosen.is_anywhere && params.sweep_id.empty()) {
+        throw Failure(Exit::not_found,
+                      "there is no project here, so nothing was freed; name a target, or pass --everywhere");
+    }
     proto::Undone result{.warnings = chosen.warnings};
     // Oldest first, since an older sweep's records may need a newer one's blobs.
     for (const HeldBatch& held : chosen.batches) {

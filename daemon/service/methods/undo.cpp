@@ -11,20 +11,24 @@
 namespace awagc::service {
 namespace {
 
-/// What is to come back of one target: whole sweeps, or one item.
+/// What is to come back of one target: a whole sweep, or one item.
 struct Wanted {
-    std::set<std::string> sweep_ids;
+    std::optional<std::string> sweep_id;
     std::optional<FoundWaiting> item;
 };
 
 /// By the target's key.
 std::map<std::string, Wanted> wanted_by(const proto::ItemParams& params, const UndoSelection& chosen) {
     std::map<std::string, Wanted> wanted;
-    for (const HeldBatch& batch : chosen.batches) {
+    // A checkpoint's blobs can leave in a later sweep, which is then not the one that a person regrets.
+    auto batches = chosen.batches;
+    std::ranges::stable_partition(batches,
+                                  [](const HeldBatch& batch) { return batch.header.count == batch.header.bulk_count; });
+    for (const HeldBatch& batch : batches) {
         const std::string& id = batch.header.sweep_id;
         const bool is_meant =
-            params.item ? id == *params.item : !chosen.is_anywhere || id == chosen.batches.back().header.sweep_id;
-        if (is_meant) wanted[batch.target().key()].sweep_ids = {id};
+            params.item ? id == *params.item : !chosen.is_anywhere || id == batches.back().header.sweep_id;
+        if (is_meant) wanted[batch.target().key()].sweep_id = id;
     }
     if (!wanted.empty()) return wanted;
     if (!params.item)
@@ -40,7 +44,7 @@ std::map<std::string, Wanted> wanted_by(const proto::ItemParams& params, const U
 /// The items of a batch that are wanted, in the order in which they can come back.
 std::vector<gc::WaitingItem> items_of(const gc::UndoBatch& batch, const Wanted& wanted) {
     auto items = batch.items();
-    if (!wanted.sweep_ids.contains(batch.header().sweep_id)) {
+    if (wanted.sweep_id != batch.header().sweep_id) {
         if (!wanted.item || wanted.item->batch.name != batch.name()) return {};
         // What an item needs left after it.
         const gc::WaitingItem& first = wanted.item->item;
@@ -70,7 +74,7 @@ void undo_in(const OpenTarget& open, const Wanted& wanted, gc::Listener& listene
     }
     std::map<std::string, std::vector<proto::Item>> returned;
     for (gc::UndoBatch& batch : batches) {
-        gc::Undoing undoing{job, batch, items_of(batch, wanted), wanted.sweep_ids.contains(batch.header().sweep_id)};
+        gc::Undoing undoing{job, batch, items_of(batch, wanted), wanted.sweep_id == batch.header().sweep_id};
         if (undoing.items.empty() && !undoing.is_whole) continue;
         for (gc::UndoBatch& other : batches) {
             if (&other != &batch) undoing.others.push_back(&other);
@@ -79,7 +83,8 @@ void undo_in(const OpenTarget& open, const Wanted& wanted, gc::Listener& listene
         const std::string& base = batch.base().path();
         for (const gc::WaitingItem* item : undoing.returned) returned[batch.name()].push_back(to_wire(*item, base));
         for (const auto& [item, error] : undoing.refused)
-            result.refused.push_back({types.ref(open.spec.id), to_wire(*item, base), error});
+            result.refused.push_back(
+                {types.ref(open.spec.id), to_wire(*item, base), error, batch.folder().path_of(item->slot)});
     }
     batches.clear();
     std::ranges::move(open.settle(job), std::back_inserter(result.warnings));

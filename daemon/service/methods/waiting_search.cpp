@@ -29,6 +29,9 @@ UndoSelection targets_for(const proto::ItemParams& params, const Request& reques
         if (failure.exit() != Exit::not_found) throw;
         none = failure;
     }
+    if (!selection.is_explicit() && selection.cwd)
+        std::ranges::move(selector.finder.nearest_named(selection, os::real_path(*selection.cwd)),
+                          std::back_inserter(chosen.specs));
     chosen.is_anywhere = !selection.is_explicit() && chosen.specs.empty();
     const bool is_open = !selection.is_explicit() && (params.item || chosen.is_anywhere);
 
@@ -43,7 +46,7 @@ UndoSelection targets_for(const proto::ItemParams& params, const Request& reques
     }
     std::vector<std::string> roots;
     std::ranges::transform(selection.root, std::back_inserter(roots), os::real_path_if_answering);
-    waiting.read_unread();
+    waiting.read_each(waiting.bases());
     for (const HeldBatch& batch : waiting.all()) {
         if (is_open || describes(selection, roots, batch.target())) add(batch.target());
     }

@@ -50,7 +50,7 @@ std::optional<proto::Why> why_waiting(const proto::ItemParams& params, const Req
     const proto::Item item = to_wire(found->item, found->batch.base);
     return explain_removed(selector.types.ref(found->batch.target()), item,
                            {header.sweep_id, header.time, header.by, waiting.sum({found->batch}).waits_until},
-                           "It can come back until its space is freed:\nawagc-client undo " +
+                           "It waits in the undo window. To put it back:\nawagc-client undo " +
                                shell_quoted(item.id.value_or(item.path.value_or(""))));
 }
 
@@ -88,7 +88,7 @@ proto::Why why(const proto::ItemParams& params, const Request& request, const Se
         caveats += std::string("; ") + failure.what();
     }
     if (!answer) answer = why_waiting(params, request, selector, waiting);
-    if (!answer) answer = why_gone(ItemName(params), selector.types, database);
+    if (const ItemName name(params); !answer && !name.exists()) answer = why_gone(name, selector.types, database);
     if (!answer)
         throw Failure(Exit::not_found, "no candidate has the id or path " + params.item.value_or("") + caveats);
     return *answer;

@@ -209,7 +209,7 @@ void StateDatabase::record_freed(const std::string& sweep_id, const TargetId& ta
     write([&](const os::Database& database) {
         database
             .prepare("UPDATE history SET sweep = json_set(sweep, '$.freed_early', json(?)) WHERE subject = ? "
-                     "AND json_extract(sweep, '$.id') = ? AND json_extract(sweep, '$.target.type') = ?")
+                     "AND json_extract(sweep, '$.id') = ? AND json_extract(sweep, '$.type') = ?")
             .with(dump_json(encode(freed)), target.subject(), sweep_id, target.type)
             .run();
     });

@@ -43,6 +43,19 @@ std::optional<std::string> Enrolment::tightened_by(const std::vector<Setting>& s
     return std::nullopt;
 }
 
+std::optional<std::string> Enrolment::stricter_than(const std::vector<Setting>& settings) const {
+    const proto::Flags& flags = options.flags;
+    if (!flags.keep_last && !flags.older_than && !flags.max_size) return std::nullopt;
+    for (const Limit& then : policy) {
+        const auto now = std::ranges::find(settings, then.name, &Setting::name);
+        if (then.file ||
+            (now == settings.end() ? !flags.max_size : now->keeps <= then.keeps || now->source.origin == Origin::flag))
+            continue;
+        return then.name + " = " + then.value;
+    }
+    return std::nullopt;
+}
+
 std::vector<Setting> Enrolment::unseen_among(std::vector<Setting> settings) const {
     std::erase_if(settings, [&](const Setting& setting) {
         return setting.role != Setting::Role::retention || setting.keeps == Setting::keeps_everything ||

@@ -36,6 +36,8 @@ struct Enrolment {
     /// outcome, only a limit that has fallen back counts, since they may have meant any other change.
     [[nodiscard]] std::optional<std::string> tightened_by(const std::vector<gc::Setting>& settings,
                                                           gc::Review review) const;
+    /// Describes the first limit that a recorded flag makes shorter than these settings have it.
+    [[nodiscard]] std::optional<std::string> stricter_than(const std::vector<gc::Setting>& settings) const;
     /// The limits that this record does not have, as after an upgrade.
     [[nodiscard]] std::vector<gc::Setting> unseen_among(std::vector<gc::Setting> settings) const;
     /// Records each limit that a file has raised, so that going back to the old one counts as tightening.

@@ -124,9 +124,13 @@ void WaitingTable::read_unread() {
         if (!base.reading) unread.push_back(path);
     }
     lock.unlock();
-    auto readings = os::answers_of(unread, [unread](std::size_t index) { return reading_of(unread[index]); });
+    read_each(unread);
+}
+
+void WaitingTable::read_each(const std::vector<std::string>& bases) {
+    auto readings = os::answers_of(bases, [bases](std::size_t index) { return reading_of(bases[index]); });
     for (std::size_t index = 0; auto& reading : readings) {
-        if (reading) take(unread[index], std::move(*reading));
+        if (reading) take(bases[index], std::move(*reading));
         ++index;
     }
 }

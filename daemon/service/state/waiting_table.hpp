@@ -32,7 +32,9 @@ public:
 
     /// Reads a base's batches. Returns a message for each that is damaged.
     std::vector<std::string> read(const std::string& base);
-    /// The same for each base that has not been read since the start, as far as they answer.
+    /// The same for several, as far as they answer.
+    void read_each(const std::vector<std::string>& bases);
+    /// For those that have not been read since the start.
     void read_unread();
 
     // These never wait for a disk. Batches come oldest first.

@@ -1,5 +1,6 @@
 #include "daemon/targets/awa/target.hpp"
 
+#include "daemon/gc/own_folder.hpp"
 #include "daemon/os/git.hpp"
 #include "daemon/targets/awa/budget.hpp"
 #include "daemon/targets/awa/config.hpp"
@@ -206,6 +207,7 @@ private:
 } // namespace
 
 const TargetType& type() {
+    gc::name_ignore_file(".awaignore"); // or `awa restore` would roll pins and the undo window back
     static const TargetType descriptor{
         .token = "awa",
         .title = "awa store",

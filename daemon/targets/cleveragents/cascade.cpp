@@ -44,16 +44,42 @@ os::SqlValue from_cbor_value(const Json& value) {
 
 void insert(const os::Database& database, const std::string& table, const Names& columns, const os::SqlRow& row) {
     const std::string marks = fmt::format("{}", fmt::join(std::vector(columns.size(), '?'), ", "));
+    database
+        .prepare(fmt::format("INSERT OR ABORT INTO {} ({}) VALUES ({})", os::sql_name(table),
+                             quoted_list(columns, "", ", "), marks))
+        .with(row)
+        .run();
+}
+
+/// The columns that only number a table's rows: its rowid, and an integer key to which no foreign key refers.
+Names numbering_of(const os::Database& database, const std::string& table) {
+    Names names{"rowid"};
+    auto query = database.prepare(R"(
+        SELECT name FROM pragma_table_info(?1) WHERE pk = 1 AND type = 'INTEGER' COLLATE NOCASE
+        AND NOT EXISTS (SELECT 1 FROM pragma_table_info(?1) WHERE pk > 1)
+        AND NOT EXISTS (SELECT 1 FROM sqlite_master AS other, pragma_foreign_key_list(other.name) AS key
+                        WHERE other.type = 'table' AND key."table" = ?1 COLLATE NOCASE))");
+    if (query.with(table).step() && table != "sessions") names.emplace_back(query.text(0));
+    return names;
+}
+
+/// SQLite gives out the highest numbers again. From the first that is taken, rows get new ones, which keeps their
+/// order.
+void insert_all(const os::Database& database, const std::string& table, const Names& columns,
+                std::vector<os::SqlRow> rows) {
+    std::ranges::sort(rows);
+    auto next = rows.begin();
     try {
-        database
-            .prepare(
-                fmt::format("INSERT OR ABORT INTO {} ({}) VALUES ({})", table, quoted_list(columns, "", ", "), marks))
-            .with(row)
-            .run();
+        for (; next != rows.end(); ++next) insert(database, table, columns, *next);
     } catch (const os::SqlFailure& failure) {
-        // A rowid that is no column of the table means nothing to its owner, so another will do.
         if (!failure.conflict() || columns.front() != "rowid") throw;
-        insert(database, table, {columns.begin() + 1, columns.end()}, {row.begin() + 1, row.end()});
+        const Names numbering = numbering_of(database, table);
+        for (; next != rows.end(); ++next) {
+            for (std::size_t column = 0; column < columns.size(); ++column) {
+                if (std::ranges::count(numbering, columns[column]) > 0) (*next)[column] = {};
+            }
+            insert(database, table, {columns.begin() + 1, columns.end()}, {next->begin() + 1, next->end()});
+        }
     }
 }
 
@@ -149,17 +175,18 @@ std::vector<std::uint8_t> Cascade::copy() const {
 void Cascade::restore(const os::Database& database, const std::vector<std::uint8_t>& copy) {
     try {
         for (const Json& group : Json::from_cbor(copy)) {
-            const std::string table = os::sql_name(group.at("table").get<std::string>());
+            const std::string table = group.at("table");
             const Names columns = group.at("columns");
             const std::ptrdiff_t key_size = group.at("key");
+            std::vector<os::SqlRow> rows;
             for (const Json& values : group.at("rows")) {
-                os::SqlRow row;
+                os::SqlRow& row = rows.emplace_back();
                 for (const Json& value : values) row.push_back(from_cbor_value(value));
                 if (row.size() != columns.size() || key_size < 1 || key_size > std::ssize(row))
                     throw Failure(Exit::damaged, "its copy is damaged");
-                group.at("detached") == true ? attach(database, table, columns, key_size, row)
-                                             : insert(database, table, columns, row);
+                if (group.at("detached") == true) attach(database, os::sql_name(table), columns, key_size, row);
             }
+            if (group.at("detached") != true) insert_all(database, table, columns, std::move(rows));
         }
     } catch (const Json::exception&) {
         throw Failure(Exit::damaged, "its copy is damaged");

@@ -48,7 +48,7 @@ public:
           layout_(opening.spec.id.root, options_.environment.value_or(Environment())),
           settings_(read_settings(opening.user.config, layout_, options_)),
           owners_(&opening.round.shared<Owners>(opening.round.members, opening.round.enrolled, opening.user.config)) {
-        check_folders(layout_);
+        if (!options_.is_for_undo) check_folders(layout_);
         // It may have been enrolled after its round began.
         if (!owners_->has_member(layout_.root))
             owners_ = &alone_.emplace(std::vector{opening.spec}, opening.round.enrolled, opening.user.config);

@@ -17,16 +17,21 @@ std::string_view variable_in(std::string_view choice) {
     return choice.starts_with('$') ? choice.substr(1, choice.find('/') - 1) : "";
 }
 
-std::optional<std::string> folder_of(std::string_view choice, const Environment& environment, const std::string& home) {
-    if (choice.starts_with(only_on_linux) && !os::is_linux()) return std::nullopt;
+std::vector<std::string> expanded(std::string_view choice, const Environment& environment, const std::string& home) {
+    if (choice.starts_with(only_on_linux) && !os::is_linux()) return {};
     const std::string_view variable = variable_in(choice);
-    if (variable.empty())
-        return expand_home(choice.ends_with("-%u") ? replaced(choice, {{"%u", std::to_string(::geteuid())}}) : choice,
-                           home);
-    const std::string start = expand_home(lookup(environment, variable).value_or(""), home);
-    if (!start.starts_with('/')) return std::nullopt;
-    return normal(start + replaced(choice.substr(std::min(choice.find('/'), choice.size())),
-                                   {{"%u", std::to_string(::geteuid())}}));
+    const std::size_t slash = std::min(choice.find('/'), choice.size());
+    const std::string value =
+        variable.empty() ? std::string(choice.substr(0, slash)) : lookup(environment, variable).value_or(".");
+    const std::string rest = choice.ends_with("-%u")
+                                 ? replaced(choice.substr(slash), {{"%u", std::to_string(::geteuid())}})
+                                 : std::string(choice.substr(slash));
+    std::vector<std::string> folders;
+    for (const std::string& start : variable == "PATH" ? split(value, ':') : std::vector{value}) {
+        const std::string path = expand_home(start, home) + rest;
+        if (path.starts_with('/')) folders.push_back(normal(path));
+    }
+    return folders;
 }
 
 } // namespace
@@ -34,9 +39,11 @@ std::optional<std::string> folder_of(std::string_view choice, const Environment&
 std::vector<std::string> folders_of(const Place& place, const Environment& environment, const std::string& home) {
     std::vector<std::string> folders;
     for (const Choices& choices : place) {
-        std::optional<std::string> folder;
-        for (const std::string& choice : choices) folder = folder ? folder : folder_of(choice, environment, home);
-        if (folder && std::ranges::count(folders, *folder) == 0) folders.push_back(std::move(*folder));
+        std::vector<std::string> chosen;
+        for (auto choice = choices.begin(); chosen.empty() && choice != choices.end(); ++choice)
+            chosen = expanded(*choice, environment, home);
+        std::ranges::copy_if(chosen, std::back_inserter(folders),
+                             [&](const std::string& folder) { return std::ranges::count(folders, folder) == 0; });
     }
     return folders;
 }

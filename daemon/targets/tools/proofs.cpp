@@ -5,6 +5,7 @@
 #include "daemon/os/deadline.hpp"
 
 #include <regex>
+#include <unistd.h>
 
 namespace awagc::tools {
 namespace {
@@ -82,18 +83,32 @@ std::optional<Version> version_in(const std::string& name) {
     return Version{std::stol(parts[1]), std::stol(parts[2]), std::stol(parts[3])};
 }
 
-Objector by_launchers(const std::vector<std::string>& launchers) {
-    // People keep an old version at hand with a second symlink beside the launcher.
-    std::map<std::string, std::string> targets;
-    for (const std::string& launcher : launchers) {
-        const auto folder = os::Dir::open(parent_of(launcher));
-        for (const auto& [name, type] : folder ? folder->list() : std::vector<os::DirEntry>()) {
-            if (type == os::FileType::symlink)
-                targets.emplace(folder->path_of(name), os::real_path_if_answering(folder->path_of(name)));
+/// What the symlinks beside a launcher lead to, and the text of the scripts there that are named after it. People keep
+/// an old version at hand in both ways.
+void add_neighbours(const std::string& launcher, std::map<std::string, std::string>& targets) {
+    constexpr std::size_t script_size_limit = 64 << 10;
+    const auto folder = ::access(parent_of(launcher).c_str(), R_OK) == 0 && os::peek(parent_of(launcher) + "/.")
+                            ? os::Dir::open(parent_of(launcher))
+                            : std::nullopt;
+    for (const auto& [name, type] : folder ? folder->list() : std::vector<os::DirEntry>()) {
+        const bool is_namesake = name.find(name_of(launcher)) != std::string::npos;
+        const std::string held = type == os::FileType::symlink ? folder->link(name).value_or("") : "";
+        if (type == os::FileType::symlink && (is_namesake || held.find("/versions/") != std::string::npos ||
+                                              held.find("/releases/") != std::string::npos)) {
+            targets.emplace(folder->path_of(name), os::real_path_if_answering(folder->path_of(name)));
+        } else if (const auto script =
+                       is_namesake && type == os::FileType::regular ? folder->file(name) : std::nullopt) {
+            if (script->stat().size <= script_size_limit)
+                targets.emplace(script->path(), script->contents(script_size_limit));
         }
     }
+}
+
+Objector by_launchers(const std::vector<std::string>& launchers) {
+    std::map<std::string, std::string> targets;
+    for (const std::string& launcher : launchers) add_neighbours(launcher, targets);
     const std::string& launcher = launchers.at(0);
-    const std::string launched = targets.contains(launcher) && os::stat_path(launcher) ? targets.at(launcher) : "";
+    const std::string launched = os::stat_path(launcher) ? os::real_path(launcher) : "";
     return [targets, launcher, launched](const std::string& path, Time) -> Objection {
         const std::string versions = parent_of(path);
         const auto current = is_within(launched, versions) && launched != versions
@@ -103,7 +118,8 @@ Objector by_launchers(const std::vector<std::string>& launchers) {
             return Decision{Reason::version_needed,
                             launcher + " is no symlink to a version here, so any of them may be the one in use"};
         for (const auto& [link, target] : targets) {
-            if (is_within(target, path)) return Decision{Reason::version_needed, link + " leads to it"};
+            const bool is_script = target.starts_with("#!") && target.find(name_of(path)) != std::string::npos;
+            if (is_script || is_within(target, path)) return Decision{Reason::version_needed, link + " leads to it"};
         }
         const auto version = version_in(name_of(path));
         if (!version) return Decision{Reason::version_needed, "the installer did not give it this name"};

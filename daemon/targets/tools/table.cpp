@@ -22,6 +22,8 @@ Place operator+(Place place, const Place& more) {
 
 Place first_of(Choices choices) { return {std::move(choices)}; }
 
+Place programs_at_hand() { return first_of({"~/bin"}) + first_of({"$PATH"}); }
+
 Place data_home() { return first_of({"$XDG_DATA_HOME", "~/.local/share"}); }
 
 /// Where these editors keep their own state and that of their extensions.
@@ -77,7 +79,13 @@ Tool claude_code() {
               {"temp_git_*/", "temp_github_*/", "temp_subdir_*/"},
               not_listed,
               plugins / "installed_plugins.json"},
-             {"versions", version, programs, "versions", {"[0-9]*"}, superseded, first_of({"~/.local/bin/claude"})},
+             {"versions",
+              version,
+              programs,
+              "versions",
+              {"[0-9]*"},
+              superseded,
+              (first_of({"~/.local/bin"}) + programs_at_hand()) / "claude"},
              kept("transcripts", home, "projects", {"*/*.jsonl", R"(*/????????-????-????-????-????????????/)"}, remedy),
              kept("undo_data", home, "", {"file-history/"}, remedy),
              kept("scratchpads", scratch, "", {"*/*/scratchpad/"}, remedy)},
@@ -86,8 +94,8 @@ Tool claude_code() {
 
 Tool codex() {
     const Place home = first_of({"$CODEX_HOME", "~/.codex"});
-    const Place launchers =
-        home / "packages/standalone/current" + first_of({"$CODEX_INSTALL_DIR", "~/.local/bin"}) / "codex";
+    const Place launchers = home / "packages/standalone/current" +
+                            (first_of({"$CODEX_INSTALL_DIR", "~/.local/bin"}) + programs_at_hand()) / "codex";
     return {"codex",
             {{"marketplace_staging",
               staging,
@@ -112,7 +120,7 @@ Tool opencode() {
           "snapshot",
           {"*/*/objects/pack/tmp_pack_*", "*/objects/pack/tmp_pack_*"},
           repository_is_idle},
-         {"logs", log, home, "log", {"*.log"}},
+         {"logs", log, home, "log", {"[0-9]*.log", "opencode.log", "dev.log"}},
          {"worktrees", worktree, home, "worktree"},
          kept(
              "undo_data", home, "snapshot", {"*/"},

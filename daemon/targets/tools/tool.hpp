@@ -8,7 +8,8 @@
 namespace awagc::tools {
 
 /// Ways of writing one folder, of which the first that can be used counts. Each is an absolute path, or begins with
-/// `~` or with a `$VARIABLE`, which must be set. `%u` is the user's id, and `linux:` keeps one to that system.
+/// `~` or with a `$VARIABLE`, which must be set. `$PATH` stands for each of its folders, `%u` is the user's id, and
+/// `linux:` keeps one to that system.
 using Choices = std::vector<std::string>;
 /// The folders in which a tool keeps one kind of thing.
 using Place = std::vector<Choices>;
@@ -23,7 +24,7 @@ enum class Proof : std::uint8_t {
     session_has_ended,
     /// The witness file does not name it.
     not_listed,
-    /// The witness symlink leads to a later version, and no symlink beside that or any further witness leads to this.
+    /// The witness symlink leads to a later version, and no symlink or script beside any witness leads to this one.
     superseded,
     /// No process works in, or was started on, the repository whose pack it is.
     repository_is_idle,

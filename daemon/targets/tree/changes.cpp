@@ -84,14 +84,26 @@ private:
         return &*found;
     }
 
+    /// `folder` ends in a slash.
+    [[nodiscard]] bool tracks_something_in(const std::string& folder) const {
+        const auto first = std::ranges::lower_bound(files_, folder, {}, &TrackedFile::path);
+        return first != files_.end() && first->path.starts_with(folder);
+    }
+
+    /// A folder with tracked files is source, whatever it is called.
+    [[nodiscard]] bool is_built(std::string folder) const {
+        for (; !folder.empty(); folder = parent_of(folder)) {
+            if (a_build_makes_again(name_of(folder)) && !tracks_something_in(folder + '/')) return true;
+        }
+        return false;
+    }
+
     os::Step visit_folder(const os::Place& place, const std::string& path, const TrackedFile* tracked) {
         if (tracked != nullptr && tracked->type != TrackedFile::Type::submodule) ++changes_.modified;
         // A submodule's checkout is examined as a repository of its own.
         if (tracked != nullptr && place.folder.stat(join(place.entry.name, ".git"))) return os::Step::pass;
         const std::string inside = path + '/';
-        const auto first = std::ranges::lower_bound(files_, inside, {}, &TrackedFile::path);
-        if ((first != files_.end() && first->path.starts_with(inside)) || !is_ignored(place, inside))
-            return os::Step::enter;
+        if (tracks_something_in(inside) || !is_ignored(place, inside)) return os::Step::enter;
         return ignored_ == IgnoredFiles::count && !a_build_makes_again(place.entry.name) ? os::Step::enter
                                                                                          : os::Step::pass;
     }
@@ -128,8 +140,7 @@ private:
 
     void count_ignored(const os::Place& place, const std::string& path) {
         if (ignored_ == IgnoredFiles::do_not_count || place.entry.type != FileType::regular) return;
-        if (std::ranges::any_of(split(place.above, '/'), a_build_makes_again) || place.entry.name == ".DS_Store")
-            return;
+        if (is_built(std::string(place.above)) || place.entry.name == ".DS_Store") return;
         const auto file = place.folder.file(place.entry.name);
         const bool has_main_checkout = folders_.is_linked() && os::is_dot_git(name_of(folders_.common));
         if (!file || (has_main_checkout && have_same_bytes(*file, join(parent_of(folders_.common), path), halt_)))

@@ -1,5 +1,6 @@
 #include "daemon/targets/tree/git_work.hpp"
 
+#include "base/environment.hpp"
 #include "base/text.hpp"
 #include "daemon/os/survey.hpp"
 
@@ -19,11 +20,13 @@ std::string commits(std::size_t count) {
 }
 
 /// A clone of a folder that has since been deleted is the only copy, whatever its remote-tracking branches say.
-bool remote_has_gone(const os::Repository& repository, const std::string& reference) {
+bool remote_has_gone(const os::Repository& repository, const std::string& where, const std::string& reference) {
     const auto parts = split(reference, '/');
     std::string url = repository.setting("remote." + parts.at(2) + ".url").value_or("");
     if (url.starts_with("file://")) url.erase(0, std::string_view("file://").size());
-    return url.starts_with('/') && !os::stat_path(url);
+    if (url.empty() || (!url.starts_with('/') && url.find(':') != std::string::npos)) return false;
+    const std::string path = absolute_from(where, expand_home(url, lookup(process_environment(), "HOME").value_or("")));
+    return !os::stat_path(path) && !os::stat_path(path + ".git");
 }
 
 class Examiner {
@@ -64,6 +67,7 @@ private:
         halt_.check();
         const auto folders = os::git_folders_of(checkout);
         if (!folders) throw Failure(Exit::failed, join(checkout, ".git") + " leads nowhere");
+        own_folders_.push_back(folders->own);
         if (folders->is_locked()) {
             findings_.objection = {Reason::in_use, "git has the worktree locked",
                                    "Unlocking it:\ngit -C " + shell_quoted(checkout) + " worktree unlock ."};
@@ -156,7 +160,14 @@ private:
 
     void examine_git_folder(const std::string& folder) {
         halt_.check();
-        if (rule_ != GitRule::nothing) examine_history(folder, folder, os::Repository(folder));
+        if (rule_ == GitRule::nothing) return;
+        const os::Repository repository(folder);
+        examine_history(folder, folder, repository);
+        // Such a repository does not say where its checkout is.
+        if (repository.setting("core.bare") == "false" && folder.find("/modules/") == std::string::npos &&
+            std::ranges::count(own_folders_, folder) == 0) {
+            found(folder, "made with --separate-git-dir, so a checkout elsewhere may use it", {}, {});
+        }
     }
 
     /// For a repository that would go whole.
@@ -170,7 +181,7 @@ private:
                 found(where, "a stash", {"stash pop"}, {"stash clear"});
             } else if (commit && name.starts_with("refs/remotes/")) {
                 const auto [remote, is_new] = remote_is_there.try_emplace(split(name, '/').at(2));
-                if (is_new) remote->second = !remote_has_gone(repository, name);
+                if (is_new) remote->second = !remote_has_gone(repository, where, name);
                 (remote->second ? pushed : local).push_back(*commit);
             } else if (commit) {
                 local.push_back(*commit);
@@ -190,6 +201,8 @@ private:
     GitRule rule_;
     const os::Halt& halt_;
     GitFindings findings_;
+    /// Those of the checkouts in the entry.
+    std::vector<std::string> own_folders_;
     std::vector<std::string> found_;
     std::vector<std::string> remedies_;
 };
