@@ -1,9 +1,12 @@
 """The Neovim plugin, the Node example and the shell completions, against the real programs."""
 
 import re
+import shutil
 
 import pytest
-from support.scratch import DAY
+from support.scratch import DAY, write
+
+NO_SUCH_PID = 2**22 + 1  # above the most that Linux gives out
 
 
 @pytest.fixture
@@ -11,12 +14,24 @@ def on_path(user):
     user.env["PATH"] = f"{user.programs}:{user.env['PATH']}"
 
 
-def test_neovim(user, store, source, on_path):
-    run = store.run(30 * DAY)
+@pytest.mark.parametrize("scene", ["sweep", "undo_and_pin", "blocks", "recorded_flags", "reconnect", "environment",
+                                   "help"])
+def test_neovim(user, store, source, on_path, scene):
+    write(user.config, 'min_free = "off"')  # or a full disk would free what a scene means to undo
+    store.run(DAY)
+    store.lock(pid=NO_SUCH_PID).rename(user.project / "dead.lock")
     user.tool("nvim", "--headless", "--clean", "--cmd", "lua vim.opt.runtimepath:append(vim.env.PLUGIN)",
               "-c", "lua dofile(vim.env.SESSION)",
-              env={"PLUGIN": source / "client/editors/nvim", "SESSION": source / "tests/e2e/nvim_session.lua"})
-    assert not run.exists()
+              env={"PLUGIN": source / "client/editors/nvim", "SESSION": source / "tests/e2e/nvim_session.lua",
+                   "SCENE": scene, "RUN": store.run(30 * DAY)})
+
+
+def test_neovims_help_tags_are_current(user, source):
+    """They are kept in the repository, so that :help works without a plugin manager."""
+    doc = source / "client/editors/nvim/doc"
+    shutil.copy(doc / "awagc.txt", user.project)
+    user.tool("nvim", "--headless", "--clean", "-c", "helptags .", "-c", "quit")
+    assert (user.project / "tags").read_text() == (doc / "tags").read_text()
 
 
 def test_node(user, store, source, on_path):

@@ -1,11 +1,17 @@
--- One connection to the daemon. It comes back by itself after the daemon restarts, but starts a daemon only for
--- a request, so that `awagc-client stop` stays stopped.
+-- One connection to the daemon. It comes back by itself after the daemon restarts, but only `start` starts a daemon,
+-- so that `awagc-client stop` stays stopped.
 local uv = vim.uv or vim.loop
 
 local RETRY_MS = 1000
 
 local Connection = {}
 Connection.__index = Connection
+
+--- Only a running daemon listens here. Its usual socket may be systemd's, where connecting would start it.
+local function spare_socket()
+  local state = (vim.env.XDG_STATE_HOME or ""):match("^/.*") or uv.os_homedir() .. "/.local/state"
+  return state .. "/awagc/awagc.sock"
+end
 
 --- handlers: opened(), closed() and event(params). All callbacks run on the main loop.
 function Connection.new(client, handlers)
@@ -14,10 +20,12 @@ end
 
 function Connection:receive(line)
   local message = vim.json.decode(line, { luanil = { object = true } })
-  local answered = self.pending[message.id]
-  if answered then
+  local request = self.pending[message.id]
+  if request then
     self.pending[message.id] = nil
-    answered(message.error and message.error.message, message.result)
+    request.answered(message.error and message.error.message, message.result, request.candidates)
+  elseif message.method == "candidates" then
+    vim.list_extend(self.pending[message.params.id].candidates, message.params.items)
   elseif message.method == "event" then
     self.handlers.event(message.params)
   end
@@ -25,9 +33,9 @@ end
 
 function Connection:lost()
   local pending = self.pending
-  self.pipe, self.pending = nil, {}
-  for _, answered in pairs(pending) do
-    answered("lost the daemon")
+  self.pipe, self.variables, self.pending = nil, nil, {}
+  for _, request in pairs(pending) do
+    request.answered("lost the daemon")
   end
   self.handlers.closed()
   self:retry()
@@ -40,7 +48,7 @@ function Connection:retry()
   self.retrying = true
   vim.defer_fn(function()
     self.retrying = false
-    self:open(function() end)
+    self:open(spare_socket(), function() end)
   end, RETRY_MS)
 end
 
@@ -59,27 +67,40 @@ function Connection:read(pipe)
   end))
 end
 
+--- Asks which variables the daemon wants, and calls done(problem).
+function Connection:greet(done)
+  self:call("start", vim.empty_dict(), function(problem, started)
+    if started and not started.variables then
+      problem = "the daemon is older than this plugin; run `awagc-client stop`"
+    elseif started and not self.variables then
+      self.variables = started.variables
+      self.handlers.opened()
+    end
+    done(problem)
+  end)
+end
+
 --- Calls done(problem).
-function Connection:open(done)
+function Connection:open(socket, done)
   local pipe = uv.new_pipe(false)
-  pipe:connect(self.socket, vim.schedule_wrap(function(problem)
+  pipe:connect(socket, vim.schedule_wrap(function(problem)
     if problem or self.pipe then
       pipe:close()
     else
       self.pipe = pipe
       self:read(pipe)
-      self.handlers.opened()
     end
-    if not self.pipe then
-      self:retry()
+    if self.pipe then
+      return self:greet(done)
     end
-    done(not self.pipe and problem or nil)
+    self:retry()
+    done(problem)
   end))
 end
 
 --- Starts the daemon if need be, and calls done(problem).
 function Connection:start(done)
-  if self.pipe then
+  if self.variables then
     return done()
   end
   if vim.fn.executable(self.client) == 0 then
@@ -98,22 +119,28 @@ function Connection:start(done)
       if code ~= 0 then
         return done(said.stderr)
       end
-      self.socket = said.stdout
-      self:open(done)
+      self:open(said.stdout, done)
     end,
   })
 end
 
---- Calls answered(problem, result).
+--- For a request's `env`: only the variables that the daemon has asked for.
+function Connection:environment()
+  local needed = vim.empty_dict()
+  for _, name in ipairs(self.variables or {}) do
+    needed[name] = vim.env[name]
+  end
+  return needed
+end
+
+--- Calls answered(problem, result, candidates).
 function Connection:call(method, params, answered)
-  self:start(function(problem)
-    if problem then
-      return answered(problem)
-    end
-    self.last_id = self.last_id + 1
-    self.pending[self.last_id] = answered
-    self.pipe:write(vim.json.encode({ jsonrpc = "2.0", id = self.last_id, method = method, params = params }) .. "\n")
-  end)
+  if not self.pipe then
+    return answered("the daemon is not running")
+  end
+  self.last_id = self.last_id + 1
+  self.pending[self.last_id] = { answered = answered, candidates = {} }
+  self.pipe:write(vim.json.encode({ jsonrpc = "2.0", id = self.last_id, method = method, params = params }) .. "\n")
 end
 
 return Connection
