@@ -65,7 +65,9 @@ awagc_client = executable(
 install_man('docs/man/awagc-client.1', 'docs/man/awagcd.1')
 data = get_option('datadir')
 install_subdir('docs', install_dir: data / 'doc/awagc', strip_directory: true, exclude_directories: 'man')
-install_subdir('client/editors', install_dir: data / 'awagc', strip_directory: true)
+foreach editor : ['nvim', 'node']
+  install_subdir('client/editors' / editor, install_dir: data / 'awagc')
+endforeach
 install_data(
   'client/completions/awagc-client.bash',
   install_dir: data / 'bash-completion/completions',

@@ -47,6 +47,18 @@ def file_trees(parent, prefix, count, files):
         backdate(top, 30 * DAY)
 
 
+def repository(root, files):
+    """Half of its files are sources, four tenths are in node_modules and a tenth in .git; about ten to a folder."""
+    for top, count in (("", files // 2), ("node_modules", files * 4 // 10), (".git/objects", files // 10)):
+        folders = [root / top]
+        for _ in range(count // 10):
+            parent = random.choice(folders[:len(folders) // 4 + 1])
+            folders.append(parent / f"{random.choice(WORDS)}{len(folders)}")
+            folders[-1].mkdir(parents=True)
+        for number in range(count):
+            os.mknod(f"{random.choice(folders)}/file{number}.ts")
+
+
 def sessions(agents, count, messages):
     ids = [random.randbytes(13).hex() for _ in range(count)]
     with agents.connection() as database:

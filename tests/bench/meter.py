@@ -45,6 +45,11 @@ class Meter:
         history = self.user.data("history", "--limit", sweeps)["sweeps"]
         return statistics.median(sweep["lease_held_ms"] for sweep in history) / 1000
 
+    @staticmethod
+    def processor_seconds(pid):
+        with open(f"/proc/{pid}/stat") as stat:
+            return sum(map(int, stat.read().rpartition(")")[2].split()[11:13])) / os.sysconf("SC_CLK_TCK")
+
     def megabytes(self, field="VmHWM"):
         with open(f"/proc/{self.user.data('status')['pid']}/status") as status:
             return int(re.search(rf"{field}:\s+(\d+)", status.read())[1]) / 1024

@@ -18,7 +18,10 @@ def test_traffic_fits_the_schema(user, store, agents, faults, source):
     requests = [("subscribe", {}), ("watch", {}), ("add", here), ("plan", {**here, "all": True}), ("policy", here),
                 ("usage", here), ("why", {**here, "item": checkpoints[0].name}),
                 ("why", {**here, "item": str(store.blob_path("shared"))}), ("status", {"path": str(user.project)}),
-                ("sweep", {**here, "keep_last": 1, "yes": True}), ("history", {"limit": 5}), ("cancel", {"id": 99}),
+                ("sweep", {**here, "keep_last": 1, "yes": True, "undoable": True}), ("undo", {**here, "list": True}),
+                ("why", {**here, "item": checkpoints[0].name}), ("undo", {**here, "item": checkpoints[0].name}),
+                ("pin", here), ("unpin", {**here, "item": checkpoints[0].name}), ("empty", {**here, "yes": True}),
+                ("scan", {"env": user.env}), ("history", {"limit": 5}), ("cancel", {"id": 99}),
                 ("start", {}), ("remove", here), ("stop", {})]
     assert {method for method, _ in requests} == set(schema["$defs"]["request"]["properties"]["method"]["enum"])
     with pytest.raises(RpcError):
@@ -51,3 +54,16 @@ def test_the_docs_name_every_command_and_flag(user, source):
     assert len(commands) == 20
     assert [name for name in (*commands, *flags) if not re.search(rf"[` \[]{name}\b", page)] == []
     assert user.run("--version").stdout.startswith("awagc-client 0.")
+
+
+def test_the_man_page_is_that_of_this_client(user, source):
+    assert user.run("--man-page").stdout == (source / "docs/man/awagc-client.1").read_text(), "run ./dev manual"
+
+
+def test_links_in_the_docs_lead_somewhere(source):
+    for page in [*source.glob("*.md"), *source.glob("docs/*.md")]:
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / path if path else page
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.M) if anchor else []
+            assert target.exists() and anchor in ["", *(re.sub(r"[^\w -]", "", each).lower().replace(" ", "-")
+                                                        for each in headings)], f"{page.name}: {path}#{anchor}"

@@ -86,7 +86,7 @@ def test_a_config_as_people_save_it(user):
 @pytest.mark.parametrize("name, goes, stays", [
     ("debug-logs", [".sometool/debug/a/1.log"], [".sometool/debug/notes.txt"]),
     ("staging", [".cache/sometool/staging/job-0/f"], [f".cache/sometool/staging/job-{n}/f" for n in (1, 2, 3)]),
-    ("pack-files", [".local/share/sometool/snapshots/p/objects/pack/tmp_pack_a"],
+    ("pack-files", [f".local/share/sometool/snapshots/{top}/objects/pack/tmp_pack_a" for top in ("p", "q/r")],
      [".local/share/sometool/snapshots/p/objects/pack/pack-1.pack"])])
 def test_the_recipes_in_the_docs(user, source, name, goes, stays):
     write(user.config, "\n".join(re.findall(r"```toml\n(.*?)```", (source / "docs/rules.md").read_text(), re.S)))
