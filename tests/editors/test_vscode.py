@@ -151,7 +151,8 @@ def test_undo_and_pins(user, store, editor):
 def test_a_scan_outside_a_project(user, editor):
     run, tools = Store(user.home / "src/site").run(30 * DAY), Tools(user, "x" * 200_000)
     tools.files(tools.claude, "projects/p/a.jsonl")
-    goes, stays = tools.opencode_logs()
+    goes = tools.files(tools.opencode, "log/2026-01-09T123456.log", "log/opencode.log")
+    stays = tools.files(tools.opencode, "auth.json")
     user.run("add", "--tool", "opencode")  # with --age-by mtime, which the editor's plan takes over
     window = editor()
     window.command("awagc: Plan")
@@ -161,7 +162,8 @@ def test_a_scan_outside_a_project(user, editor):
     window.command("awagc: Scan the Machine")
     window.notification("in 3 targets")
     window.expand("awa store", "Machine")
-    window.expect_rows("tool opencode (~/.local/share/opencode) | *", "tool claude-code (~/.claude) | *0 B reclaimable",
+    window.expect_rows("tool opencode (~/.local/share/opencode) | *KiB reclaimable",
+                       "tool claude-code (~/.claude) | *0 B reclaimable",
                        "awa store ~/src/site | *KiB reclaimable", "  run-expired | *1 run", view="Machine")
     window.row_tooltip("claude-code", "transcripts", "Machine")
 

@@ -67,7 +67,7 @@ export interface Blocker {
 }
 
 export interface TargetStatus extends TargetRef {
-  flags?: object;
+  flags?: Record<string, unknown>;
   reclaimable_count: number;
   reclaimable_disk_bytes: number;
   waiting_count: number;

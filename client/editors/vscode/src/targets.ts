@@ -15,6 +15,11 @@ async function idOf(root: string): Promise<object | undefined> {
 export class Targets {
   constructor(private readonly daemon: Daemon, private readonly statuses: Statuses) {}
 
+  /** Those that `awagc-client add` recorded. */
+  flagsOf(target: TargetRef): Record<string, unknown> {
+    return this.statuses.of(target)?.flags ?? {};
+  }
+
   /**
    * An enrolled target gets its recorded flags, so that a plan agrees with the status bar.
    * A tool is chosen by its name alone, so the result may hold the tool's other targets too.
@@ -22,7 +27,7 @@ export class Targets {
   async call<M extends keyof Results>(method: M, target: TargetRef, params: object, watcher?: Watcher) {
     const { type, root, name } = target;
     const choice = name === undefined ? { type, root, root_id: await idOf(root) } : { [type]: name };
-    const selection = { ...choice, ...this.statuses.of(target)?.flags, env: this.daemon.env };
+    const selection = { ...choice, ...this.flagsOf(target), env: this.daemon.env };
     return this.daemon.call(method, { ...selection, ...params }, watcher);
   }
 }

@@ -5,10 +5,9 @@ import type { Services } from "../services";
 import { messageOf, shortened } from "../text";
 import { warn, withCancel } from "../ui";
 
-/** Plans one target, or else shows the workspace's and plans them. One that fails is reported, and the rest go on. */
+/** Plans one target, or else plans and shows the workspace's. One that fails is reported, and the rest go on. */
 export async function plan({ statuses, plans }: Services, only?: TargetRef): Promise<Plan[]> {
-  if (!only) await vscode.commands.executeCommand("awagc.workspace.focus");
-  return withCancel("Planning", async (watcher) => {
+  const fresh = await withCancel("Planning", async (watcher) => {
     if (!only) await statuses.refresh(watcher);
     const targets = only ? [only] : statuses.here;
     if (targets.length === 0) {
@@ -27,4 +26,7 @@ export async function plan({ statuses, plans }: Services, only?: TargetRef): Pro
     warn(problems);
     return made;
   });
+  // Not before, or the tree would ask for plans of its own.
+  if (!only) await vscode.commands.executeCommand("awagc.workspace.focus");
+  return fresh;
 }
