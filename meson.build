@@ -29,12 +29,14 @@ simdjson = dependency('simdjson', version: '>=3.0', kwargs: system)
 spdlog = dependency('spdlog', version: '>=1.10', kwargs: system)
 sqlite = dependency('sqlite3', version: '>=3.39', kwargs: system)
 toml = dependency('tomlplusplus', version: '>=3.3', kwargs: system)
-utfcpp = dependency('utf8cpp', version: '>=3.2', kwargs: system)
+
 # Of these two only the headers are used.
 headers = {'includes': true, 'compile_args': true}
 date = dependency('date', version: '>=3.0', modules: 'date::date', kwargs: system).partial_dependency(kwargs: headers)
 xxhash = dependency('libxxhash', version: '>=0.8', kwargs: system).partial_dependency(kwargs: headers)
-# Not every system's Asio comes with a description for pkg-config.
+# Not every system describes these two to pkg-config or CMake.
+utfcpp = dependency('utf8cpp', version: '>=3.2', required: false, kwargs: system)
+assert(utfcpp.found() or cxx.has_header('utf8.h'), 'Dependency "utf8cpp" 3.2 or later was not found')
 asio = dependency('asio', version: '>=1.22', required: false, kwargs: system)
 if not asio.found()
   asio_version = cxx.get_define('ASIO_VERSION', prefix: '#if __has_include(<asio/version.hpp>)\n#include <asio/version.hpp>\n#endif')

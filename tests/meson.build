@@ -23,7 +23,11 @@ test('unit', unit, timeout: 600)
 
 # Without RapidCheck this one test is reported as skipped.
 rapidcheck = cxx.find_library('rapidcheck', required: get_option('tests').enabled())
-python = find_program('python3')
+# Meson's own Python is the system's, which need not be the first on the PATH.
+python = import('python').find_installation(modules: ['pytest'], required: false)
+if not python.found()
+  python = find_program('python3')
+endif
 if rapidcheck.found()
   models = executable(
     'models',

@@ -68,7 +68,8 @@ void Pins::read(const std::string& base) {
         try {
             if (!(stat = os::stat_path(folder, os::Links::keep))) continue;
             for (const Pin& pin : pins_in(os::File::open(join(folder, pins_name)))) {
-                pin.path ? paths_.insert(join(base, *pin.path)).second : ids_.insert(pin.id.value_or("")).second;
+                if (pin.path) paths_.insert(join(base, *pin.path));
+                if (!pin.path && pin.id) ids_.insert(*pin.id);
             }
         } catch (const Failure& failure) {
             const auto above = os::peek(base);

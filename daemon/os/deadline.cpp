@@ -15,7 +15,7 @@ namespace {
 using namespace std::chrono_literals;
 
 /// Longer than anything that is asked here waits for a lock.
-constexpr auto patience = 1500ms;
+constexpr auto answer_patience = 1500ms;
 /// When no call has ended for this long, the threads may all be stuck, and as many again are started.
 constexpr auto hesitation = 20ms;
 
@@ -50,7 +50,7 @@ struct Inquiry {
                 lock.unlock();
                 read(index);
                 lock.lock();
-                if (states[index] == State::given_up) shared().silent.extract(places[index]);
+                if (states[index] == State::given_up) std::ignore = shared().silent.extract(places[index]);
                 states[index] = State::ended;
             }
             if (--open == 0) progressed.notify_one();
@@ -85,7 +85,7 @@ std::vector<bool> ask_each(const std::vector<std::string>& places, std::function
         }
     };
     add_threads(threads_for(places.size(), 8));
-    for (Duration quiet{}; inquiry->open > 0 && quiet < patience;) {
+    for (Duration quiet{}; inquiry->open > 0 && quiet < answer_patience;) {
         const std::size_t before = inquiry->open;
         inquiry->progressed.wait_for(lock, hesitation);
         quiet = inquiry->open < before ? Duration() : quiet + hesitation;

@@ -9,7 +9,7 @@ namespace awagc::os {
 namespace {
 
 /// Starting threads costs as much as examining a hundred files, and callers often have a thread for each core already.
-constexpr std::size_t steps_alone = 8192;
+constexpr std::size_t steps_before_sharing = 8192;
 
 /// One thread's part of a survey.
 class Surveyor final : public Visitor {
@@ -79,7 +79,7 @@ std::optional<Survey> survey(const Dir& parent, const std::string& name, const H
         if (top->type != FileType::folder || result.has_mount) {
             new_part().count(parent, name, *top);
         } else if (const auto folder = parent.child(name)) {
-            walk_together(*folder, new_part, steps_alone, halt);
+            walk_together(*folder, new_part, steps_before_sharing, halt);
         } else {
             return std::nullopt;
         }

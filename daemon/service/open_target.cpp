@@ -21,7 +21,7 @@ std::vector<std::string> settle_regardless(const OpenTarget& open, const gc::Job
 }
 
 /// What a person would not expect of the undo window.
-std::optional<std::string> caveat_on_waiting(const OpenTarget& open, const gc::Plan& plan) {
+std::optional<std::string> caveat_on_waiting(const OpenTarget& open, const gc::Plan& plan, Mode mode) {
     const auto is_doubtful = [](const gc::Candidate& item) {
         return disposable(item.reason) && item.wait == gc::Wait::if_possible;
     };
@@ -29,12 +29,17 @@ std::optional<std::string> caveat_on_waiting(const OpenTarget& open, const gc::P
         if (std::ranges::none_of(plan.candidates(), is_doubtful)) return std::nullopt;
         return "--ephemeral holds nothing, so what is doubtful is freed at once too";
     }
-    if (std::ranges::none_of(plan.candidates(), [](const gc::Candidate& item) { return item.waits; }))
+    // A person who is shown a plan may yet ask for it to be undoable.
+    const bool may_wait =
+        mode == Mode::dry_run && !open.spec.options.compatible && open.config.undo_window.value != Duration();
+    if (std::ranges::none_of(plan.candidates(), [&](const gc::Candidate& item) {
+            return item.waits || (may_wait && disposable(item.reason));
+        }))
         return std::nullopt;
     const auto space = os::free_space_at(open.spec.id.root);
     if (!space || !open.config.min_free.value.is_missed(*space)) return std::nullopt;
     return "this disk has less than min_free (" + open.config.min_free.value.text() +
-           "), so what waits on it is freed within seconds";
+           "); while it does, whatever waits for undo is freed within seconds";
 }
 
 } // namespace
@@ -83,7 +88,7 @@ gc::Outcome OpenTarget::collect(const gc::Job& job, Mode mode) const {
                                                                          : std::nullopt) {
         outcome.warnings.push_back("the schedule keeps less, since it is enrolled with " + *stricter);
     }
-    if (auto caveat = caveat_on_waiting(*this, *outcome.plan)) outcome.warnings.push_back(std::move(*caveat));
+    if (auto caveat = caveat_on_waiting(*this, *outcome.plan, mode)) outcome.warnings.push_back(std::move(*caveat));
     return outcome;
 }
 

@@ -181,7 +181,7 @@ function scenes.environment()
   vim.cmd("AwagcPlan")
   expect_buffer("run-expired")
   for _, env in ipairs({ sent.status, sent.plan }) do
-    assert(env.CODEX_HOME == "/nowhere" and env.HOME and not env.CLEVERAGENTS_TOKEN and not env.PATH, vim.inspect(env))
+    assert(env.CODEX_HOME == "/nowhere" and env.HOME and not env.CLEVERAGENTS_TOKEN and not env.SCENE, vim.inspect(env))
   end
   assert(sent.status and sent.plan)
 end

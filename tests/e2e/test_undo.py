@@ -252,6 +252,14 @@ def test_a_pin_keeps_an_item_and_its_blobs_through_every_sweep(user, store, comm
     assert not pinned.exists() and not (store.path / ".awagc").exists()
 
 
+def test_a_pin_changes_what_status_shows(user, store):
+    run = store.run(OLD)
+    user.run("add")
+    for command, count in (("pin", 0), ("unpin", 1)):
+        user.run(command, run.name)
+        assert user.target("status")["reclaimable_count"] == count
+
+
 def test_a_pin_holds_against_another_target_that_reaches_the_same_files(user, agents):
     log = agents.log("a.log", OLD)
     user.run("pin", log)

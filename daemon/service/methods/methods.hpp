@@ -24,9 +24,9 @@ proto::Undone undo(const proto::UndoParams& params, const Request& request, cons
 proto::Undone empty(const proto::EmptyParams& params, const Request& request, const Selector& selector,
                     WaitingTable& waiting, Reclaimer& reclaimer);
 proto::Pins pin(const proto::ItemParams& params, const Request& request, const Selector& selector,
-                WaitingTable& waiting);
+                WaitingTable& waiting, const OutcomeRecorder& recorder, TargetMonitor& monitor);
 proto::Pins unpin(const proto::ItemParams& params, const Request& request, const Selector& selector,
-                  WaitingTable& waiting);
+                  WaitingTable& waiting, const OutcomeRecorder& recorder, TargetMonitor& monitor);
 
 proto::Outcomes add(const proto::AddParams& params, const Request& request, const Selector& selector,
                     Enroller& enroller, Follower& follower, const Locations& at);
@@ -44,5 +44,9 @@ proto::Status status(const proto::StatusParams& params, const Request& request, 
                      const OutcomeRecorder& recorder, TargetMonitor& monitor, const Overview& overview);
 proto::History history(const proto::HistoryParams& params, const Request& request, const TargetTypes& types,
                        StateDatabase& database, WaitingTable& waiting);
+
+/// Plans a target by its usual policy and updates its status, unless that has a current plan.
+void plan_for_status(TargetSpec spec, const Request& request, const Selector& selector, const OutcomeRecorder& recorder,
+                     TargetMonitor& monitor);
 
 } // namespace awagc::service

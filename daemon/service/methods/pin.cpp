@@ -2,6 +2,9 @@
 #include "daemon/service/methods/waiting_search.hpp"
 #include "daemon/service/wire.hpp"
 
+#include <fmt/format.h>
+#include <set>
+
 namespace awagc::service {
 namespace {
 
@@ -55,6 +58,15 @@ void change(const PlacedPin& placed, const std::function<void(std::vector<gc::Pi
     gc::change_pins(*base, edit);
 }
 
+/// What is reclaimable has changed, and an editor may be showing that.
+void renew_status(const TargetId& id, const proto::Selection& selection, const Request& request,
+                  const Selector& selector, const OutcomeRecorder& recorder, TargetMonitor& monitor) {
+    if (!monitor.describe(id).planned_at) return;
+    monitor.change(id, [](TargetStatus& status) { status.planned_at.reset(); });
+    plan_for_status(selector.finder.spec_of(id, selector.finder.checked(selection)), request, selector, recorder,
+                    monitor);
+}
+
 proto::Pinned shown(const PlacedPin& placed, const TargetTypes& types) {
     return {types.ref(placed.target), to_wire(placed.pin, placed.base)};
 }
@@ -62,7 +74,7 @@ proto::Pinned shown(const PlacedPin& placed, const TargetTypes& types) {
 } // namespace
 
 proto::Pins pin(const proto::ItemParams& params, const Request& request, const Selector& selector,
-                WaitingTable& waiting) {
+                WaitingTable& waiting, const OutcomeRecorder& recorder, TargetMonitor& monitor) {
     proto::Pins result;
     if (!params.item) {
         for (const PlacedPin& placed : pins_of(params, request, selector, waiting, result.warnings))
@@ -90,12 +102,12 @@ proto::Pins pin(const proto::ItemParams& params, const Request& request, const S
             }
             change(*placed, [&](std::vector<gc::Pin>& pins) { pins.push_back(placed->pin); });
         });
-    result.pins.push_back(shown(*placed, selector.types));
-    return result;
+    renew_status(placed->target, params.selection, request, selector, recorder, monitor);
+    return {.pins = {shown(*placed, selector.types)}};
 }
 
 proto::Pins unpin(const proto::ItemParams& params, const Request& request, const Selector& selector,
-                  WaitingTable& waiting) {
+                  WaitingTable& waiting, const OutcomeRecorder& recorder, TargetMonitor& monitor) {
     const ItemName name(params);
     proto::Pins result;
     BestFit best(name);
@@ -109,6 +121,7 @@ proto::Pins unpin(const proto::ItemParams& params, const Request& request, const
     change(*found, [&](std::vector<gc::Pin>& pins) {
         std::erase_if(pins, [&](const gc::Pin& pin) { return pin.identity() == found->pin.identity(); });
     });
+    renew_status(found->target, params.selection, request, selector, recorder, monitor);
     return {.pins = {shown(*found, selector.types)}};
 }
 

@@ -23,24 +23,28 @@ proto::Status status(const proto::StatusParams& params, const Request& request, 
     const proto::Selection selection = selector.finder.checked({.cwd = params.path, .env = params.env});
     if (auto stalled = overview.stalled_around(*params.path); !stalled.empty()) return overview.of(stalled);
     std::vector<TargetId> ids;
-    for (TargetSpec spec : selector.finder.nearest(selection, os::real_path(*params.path))) {
+    for (const TargetSpec& spec : selector.finder.nearest(selection, os::real_path(*params.path))) {
         ids.push_back(spec.id);
-        const proto::TargetStatus known = monitor.describe(spec.id);
-        if (has_current_plan(known)) continue;
-        if (known.flags) spec.options = {.flags = known.flags->flags, .environment = spec.options.enrolled_environment};
-        try {
-            const auto round = selector.opener.round_of({spec});
-            selector.opener.with_target(spec, *selector.config.read(), *round, request.halt,
-                                        [&](const OpenTarget& open) {
-                                            if (has_current_plan(monitor.describe(spec.id)))
-                                                return; // another request was quicker
-                                            recorder.record_plan(open, Inspection(open).outcome, gc::Review::by_person);
-                                        });
-        } catch (const Failure& failure) {
-            monitor.failed(spec.id, failure, gc::Review::by_person);
-        }
+        if (!has_current_plan(monitor.describe(spec.id))) plan_for_status(spec, request, selector, recorder, monitor);
     }
     return overview.of(ids);
+}
+
+void plan_for_status(TargetSpec spec, const Request& request, const Selector& selector, const OutcomeRecorder& recorder,
+                     TargetMonitor& monitor) {
+    const auto enrolled = monitor.describe(spec.id).flags;
+    spec.options =
+        enrolled ? Options{enrolled->flags, spec.options.enrolled_environment} : Options{{}, spec.options.environment};
+    try {
+        selector.opener.with_target(spec, *selector.config.read(), *selector.opener.round_of({spec}), request.halt,
+                                    [&](const OpenTarget& open) {
+                                        // Another request may have been quicker.
+                                        if (!has_current_plan(monitor.describe(spec.id)))
+                                            recorder.record_plan(open, Inspection(open).outcome, gc::Review::by_person);
+                                    });
+    } catch (const Failure& failure) {
+        monitor.failed(spec.id, failure, gc::Review::by_person);
+    }
 }
 
 } // namespace awagc::service

@@ -3,6 +3,7 @@
 #include "base/codec.hpp"
 #include "base/text.hpp"
 #include "daemon/os/deadline.hpp"
+#include "daemon/os/platform.hpp"
 
 #include <regex>
 #include <unistd.h>

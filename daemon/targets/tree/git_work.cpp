@@ -6,6 +6,7 @@
 
 #include <fmt/ranges.h>
 #include <map>
+#include <mutex>
 
 namespace awagc::tree {
 namespace {
