@@ -80,7 +80,8 @@ void read(const Reading& from, T& value) {
     if constexpr (HasTokens<T>) {
         value = static_cast<T>(read_token(from, tokens_of(value)));
     } else if constexpr (Optional<T>) {
-        read(from, value.emplace());
+        // With libstdc++, Clang rejects a bare emplace() of a nested struct.
+        read(from, value.emplace(typename T::value_type()));
     } else if constexpr (List<T>) {
         from.expect(from.json.is_array(), "a list");
         for (const Json& element : from.json) read(from.at(element, from.name), value.emplace_back());

@@ -61,6 +61,26 @@ void define(std::string_view term, std::string_view meaning) {
     out().line(fmt::format(".TP\n.B {}\n{}", roff(term), roff(meaning)));
 }
 
+/// Where the finished words of a command line have got to.
+struct Typed {
+    const Command* command = nullptr;
+    const Option* awaiting_value = nullptr;
+};
+
+Typed typed_in(std::span<const std::string> words) {
+    Typed typed;
+    for (const std::string& word : words) {
+        if (std::exchange(typed.awaiting_value, nullptr) != nullptr) continue;
+        for (const Option* option : options_of(typed.command)) {
+            if (option->long_name() == word && !option->value.empty()) typed.awaiting_value = option;
+        }
+        for (const Command* next : commands_within(typed.command)) {
+            if (last_word(*next) == word) typed.command = next;
+        }
+    }
+    return typed;
+}
+
 } // namespace
 
 void show_help(Terminal& to, const Command* command) {
@@ -118,17 +138,7 @@ void show_completions(const std::vector<std::string>& words) {
     const auto offer = [&](std::string_view word, std::string_view help) {
         if (word.starts_with(current)) out().line(fmt::format("{}\t{}", word, help));
     };
-    const Command* command = nullptr;
-    const Option* awaiting_value = nullptr;
-    for (const std::string& word : std::span(words).first(words.empty() ? 0 : words.size() - 1)) {
-        if (std::exchange(awaiting_value, nullptr) != nullptr) continue;
-        for (const Option* option : options_of(command)) {
-            if (option->long_name() == word && !option->value.empty()) awaiting_value = option;
-        }
-        for (const Command* next : commands_within(command)) {
-            if (last_word(*next) == word) command = next;
-        }
-    }
+    const auto [command, awaiting_value] = typed_in(std::span(words).first(words.empty() ? 0 : words.size() - 1));
     if (awaiting_value != nullptr) {
         for (const std::string& choice : awaiting_value->choices) offer(choice, awaiting_value->value);
     } else if (current.starts_with('-')) {

@@ -21,8 +21,10 @@ Exit change_pin(Invocation& call, std::string_view verb) {
 } // namespace
 
 Exit undo(Invocation& call) {
-    if (call.selection.scan && call.item)
-        call.selection.root.push_back(absolute_from(working_directory(), *std::exchange(call.item, {})));
+    if (call.selection.scan && call.item) {
+        call.selection.root.push_back(absolute_from(working_directory(), *call.item));
+        call.item.reset();
+    }
     Link link = connect_to_select(call);
     if (call.list) {
         const auto show = [&](const proto::Undone& result) { show_waiting(out(), result, call.detail); };

@@ -88,6 +88,26 @@ void show_totals(const proto::Usage& result, Detail detail) {
     show_warnings(out(), result.warnings, "", detail);
 }
 
+/// What `why` says of an item before its reason.
+void add_facts(const proto::Why& result, const std::function<void(const char*, std::string)>& row) {
+    const proto::Candidate& item = result.candidate;
+    row("in", title_of(result.ref));
+    if (item.id && !is_bulk(item.kind) && !item.path.empty()) row("path", shortened(item.path, result.ref.root));
+    if (result.file) row("file", inert(*result.file));
+    if (item.time) row("time", fmt::format("{} ({})", local_time(*item.time), when(item.time)));
+    if (!result.removed || item.disk_bytes > 0) row("space", byte_size(item.disk_bytes));
+    if (result.sole_disk_bytes)
+        row("holds alone", byte_size(*result.sole_disk_bytes) + ", with the blobs that no other record has");
+    if (const auto& removal = result.removed) {
+        row("removed", fmt::format("{}, by {}{}", local_time(removal->time), inert(removal->by),
+                                   removal->sweep_id ? ", in sweep " + inert(*removal->sweep_id) : ""));
+        if (removal->waits_until) row("waits until", local_time(*removal->waits_until));
+    } else {
+        row("action",
+            out().paint(tone_of(item.reason), token(item.action)) + (item.waits ? ", into the undo window" : ""));
+    }
+}
+
 } // namespace
 
 void show_policy(const proto::Policy& result) {
@@ -146,21 +166,7 @@ void show_why(const proto::Why& result, Detail detail) {
     out().say(out().paint(Tone::bold, token(item.kind)) + ' ', out().paint(Tone::bold, name_of_item(item, root)));
     Table table("<<");
     const auto row = [&](const char* name, std::string text) { table.row({{name, Tone::dim}, std::move(text)}); };
-    row("in", title_of(result.ref));
-    if (item.id && !is_bulk(item.kind) && !item.path.empty()) row("path", shortened(item.path, root));
-    if (result.file) row("file", inert(*result.file));
-    if (item.time) row("time", fmt::format("{} ({})", local_time(*item.time), when(item.time)));
-    if (!result.removed || item.disk_bytes > 0) row("space", byte_size(item.disk_bytes));
-    if (result.sole_disk_bytes)
-        row("holds alone", byte_size(*result.sole_disk_bytes) + ", with the blobs that no other record has");
-    if (const auto& removal = result.removed) {
-        row("removed", fmt::format("{}, by {}{}", local_time(removal->time), inert(removal->by),
-                                   removal->sweep_id ? ", in sweep " + inert(*removal->sweep_id) : ""));
-        if (removal->waits_until) row("waits until", local_time(*removal->waits_until));
-    } else {
-        row("action",
-            out().paint(tone_of(item.reason), token(item.action)) + (item.waits ? ", into the undo window" : ""));
-    }
+    add_facts(result, row);
     row("reason", fmt::format("{}: {}", token(item.reason), shortened(item.message, root)));
     for (const auto& [name, value, source] : result.settings) {
         row("setting", fmt::format("{} = {} ({})", inert(name), shortened(value, root), shortened(source, root)));

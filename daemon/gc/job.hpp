@@ -27,7 +27,7 @@ struct Job {
     const os::Halt& halt;
     Listener& listener;
     const Consent& consent;
-    Review review;
+    Review review{};
     os::Priority priority = os::Priority::normal;
 
     /// The same job, halted by something else.

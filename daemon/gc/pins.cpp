@@ -66,7 +66,8 @@ void Pins::read(const std::string& base) {
         const std::string folder = join(base, name);
         std::optional<os::Stat> stat;
         try {
-            if (!(stat = os::stat_path(folder, os::Links::keep))) continue;
+            stat = os::stat_path(folder, os::Links::keep);
+            if (!stat) continue;
             for (const Pin& pin : pins_in(os::File::open(join(folder, pins_name)))) {
                 if (pin.path) paths_.insert(join(base, *pin.path));
                 if (!pin.path && pin.id) ids_.insert(*pin.id);

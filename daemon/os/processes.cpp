@@ -50,7 +50,8 @@ private:
                 while (++next < parts.size()) reached = join(reached, parts[next]);
                 return path(pid, normal(reached));
             }
-            if (!(stat = peek(reached, Links::keep))) return;
+            stat = peek(reached, Links::keep);
+            if (!stat) return;
             if (stat->type != FileType::symlink) continue;
             std::error_code error;
             const std::string target = std::filesystem::read_symlink(reached, error);

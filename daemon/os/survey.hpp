@@ -9,7 +9,7 @@ struct Survey {
     /// A file with several names.
     struct Shared {
         FileId id;
-        std::uint64_t allocated;
+        std::uint64_t allocated = 0;
         auto operator<=>(const Shared&) const = default;
     };
 

@@ -12,8 +12,8 @@ namespace awagc::service {
 void notify(const Config& config, const std::string& message) {
     const auto& chosen = config.notify.value;
     if (chosen && chosen->empty()) return;
-    std::vector<std::string> command = chosen.value_or(os::desktop_notifier(inert(message)));
-    if (chosen) command.push_back("awagc: " + inert(message));
+    std::vector<std::string> command = chosen ? *chosen : os::desktop_notifier(inert(message));
+    if (chosen) command.emplace_back("awagc: " + inert(message));
 
     // The thread may outlive the daemon's statics, so it holds the log itself.
     const auto run = [command, log = spdlog::default_logger(),

@@ -34,6 +34,7 @@ struct OpenTarget {
     [[nodiscard]] gc::Outcome collect(const gc::Job& job, Mode mode) const;
     /// Closes the target's batches that a sweep, an undo or a kill left open, and brings `waiting` up to date.
     /// Returns what went wrong.
+    // NOLINTNEXTLINE(modernize-use-nodiscard): what goes wrong now is tried again by the next job
     std::vector<std::string> settle(const gc::Job& job) const;
 };
 

@@ -12,10 +12,12 @@ public:
                     TargetMonitor& monitor)
         : types_(types), database_(database), enrolments_(enrolments), monitor_(monitor) {}
 
+    // NOLINTBEGIN(modernize-use-nodiscard): the schedule has nobody to give the account to
     Account record_plan(const OpenTarget& open, const gc::Outcome& outcome, gc::Review review) const;
     /// A history that cannot be written is a warning, and no reason to call the sweep failed.
     Account record_sweep(const OpenTarget& open, const gc::Outcome& outcome, gc::Review review,
                          const Sweeper& sweeper) const;
+    // NOLINTEND(modernize-use-nodiscard)
     /// Whoever sweeps with a longer retention does not expect the schedule to go on with the shorter one.
     void record_longer_limits(const OpenTarget& open) const;
 

@@ -24,8 +24,8 @@ public:
     /// Calls `act(position, target, result)` for each. A target that fails is listed with its error, and does not
     /// keep the others from running; if it is the only one, its failure is thrown.
     template <class Body, class Act>
-    proto::Targets<Body> for_each_target(const std::vector<TargetSpec>& specs, const Config& config,
-                                         const os::Halt& halt, Order order, Act act) const {
+    [[nodiscard]] proto::Targets<Body> for_each_target(const std::vector<TargetSpec>& specs, const Config& config,
+                                                       const os::Halt& halt, Order order, Act act) const {
         proto::Targets<Body> all;
         for (const TargetSpec& spec : specs) all.targets.push_back({types_.ref(spec.id)});
         const auto failures = try_each(specs, config, halt, order, [&](std::size_t position, const OpenTarget& open) {

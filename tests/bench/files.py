@@ -55,7 +55,6 @@ def trees(user, meter):
         inputs.file_trees(user.temp, "ca-sandbox-plan", count=500, files=2000)
         os.sync()
 
-    
     for number in range(500):
         agents.plan(f"plan{number}", "applied")
     fill()

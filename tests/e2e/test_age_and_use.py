@@ -144,7 +144,8 @@ def test_a_session_is_as_old_as_its_newest_message(user, agents):
     for name in ("chatty", "quiet"):
         agents.session(name, 2 * OLD)
     agents.sql("ALTER TABLE session_messages ADD COLUMN created_at TEXT")
-    agents.sql("UPDATE session_messages SET created_at = datetime('now', iif(session_id = 'chatty', '-1 day', '-1 year'))")
+    agents.sql("UPDATE session_messages "
+               "SET created_at = datetime('now', iif(session_id = 'chatty', '-1 day', '-1 year'))")
     assert user.reasons("sweep", "--all", "--yes") == {"chatty": "session-too-recent", "quiet": "session-inactive"}
 
 

@@ -105,7 +105,8 @@ def test_switching_to_manual_stops_a_scheduled_sweep(user, store, faults):
     time.sleep(0.5)  # the schedule looks at its runs twenty times a second
     faults.resume()
     events.event("swept")
-    assert user.data("history")["sweeps"][0]["stopped"] == "cancelled" and sum(path.exists() for path in checkpoints) > 1
+    assert user.data("history")["sweeps"][0]["stopped"] == "cancelled"
+    assert sum(path.exists() for path in checkpoints) > 1
     store.check_whole()
 
 

@@ -102,7 +102,8 @@ def test_below_min_free_targets_run_at_once_and_then_a_person_is_told(user, moun
     assert not run.exists() and "less than min_free (40%)" in told and f"{store.root} (3.0 MiB)" in told
 
 
-@pytest.mark.parametrize("budget, policy, kept", [("10MiB", 100, 6), ("10MiB", 4, 4), ("3500KiB", 100, 3), ("1B", 9, 1)])
+@pytest.mark.parametrize("budget, policy, kept",
+                         [("10MiB", 100, 6), ("10MiB", 4, 4), ("3500KiB", 100, 3), ("1B", 9, 1)])
 def test_max_size_keeps_as_many_checkpoints_as_fit(user, store, budget, policy, kept):
     checkpoints = [store.checkpoint({"a": str(number) * (1 << 20)}, 100 - number) for number in range(6)]
     flags = ("--max-size", budget, "--keep-last", policy)

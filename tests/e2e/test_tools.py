@@ -85,7 +85,8 @@ def test_no_version_goes_if_the_launcher_is_unknown(user, tools, launcher):
 def test_a_version_that_a_link_on_the_path_or_a_script_leads_to_stays(user, tools):
     (linked, wrapped), _ = tools.claude_code_versions()
     link(user.home / "programs/claude", linked)
-    write(user.home / ".local/bin/claude-stable", f'#!/bin/sh\nexec "$HOME/.local/share/claude/versions/{wrapped.name}"')
+    write(user.home / ".local/bin/claude-stable",
+          f'#!/bin/sh\nexec "$HOME/.local/share/claude/versions/{wrapped.name}"')
     user.run("sweep", "--yes", "--tool", "claude-code", env={"PATH": f"{user.home}/programs:/nowhere:/usr/bin"})
     assert linked.exists() and wrapped.exists()
 

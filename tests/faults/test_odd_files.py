@@ -44,7 +44,8 @@ def test_5000_levels_with_256_descriptors(user, agents):
         folder = below
     os.utime(folder, (0, 0))
     os.close(folder)
-    user.tool("sh", "-c", 'ulimit -n 256 && "$0" sweep --yes --ephemeral --age-by mtime', user.programs / "awagc-client")
+    user.tool("sh", "-c", 'ulimit -n 256 && "$0" sweep --yes --ephemeral --age-by mtime',
+              user.programs / "awagc-client")
     assert os.listdir(user.temp) == []
 
 

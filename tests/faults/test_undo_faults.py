@@ -56,7 +56,8 @@ def test_an_undo_lets_a_waiting_writer_in_and_then_goes_on(user, store, faults):
     user.run("sweep", "--yes", "--undoable", "--keep-last", "1")
     user.run("stop")
     locks, took = store.path / "locks", user.top / "took"
-    writer = f"touch {locks}/.tmp-1; rm {locks}/.tmp-1; (flock {locks}/gc.lock ls {store.path}/checkpoints > {took} &); sleep 1"
+    writer = (f"touch {locks}/.tmp-1; rm {locks}/.tmp-1; "
+              f"(flock {locks}/gc.lock ls {store.path}/checkpoints > {took} &); sleep 1")
     (batch,) = store.path.glob(".awagc/undo-*")
     user.run("undo", env=faults.env("mutating", 5, writer, batch / "bulk"))
     assert len(took.read_text().split()) == 1 and all(path.exists() for path in checkpoints)

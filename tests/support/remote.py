@@ -13,7 +13,7 @@ INIT, ACCESS = 26, 34
 
 
 class Remote:
-    """It lets a process enter it, and does nothing else. `error` is its answer to the rest; with None, it gives none."""
+    """It lets a process enter it, and no more. `error` is its answer to the rest; with None, it gives none."""
 
     def __init__(self, user, folder, error=None):
         self.error, self.is_up = error, True

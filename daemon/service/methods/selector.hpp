@@ -16,7 +16,7 @@ struct Selected {
     std::vector<std::string> warnings;
 
     template <class Body, class Act>
-    proto::Targets<Body> for_each_target(TargetOpener::Order order, Act act) const {
+    [[nodiscard]] proto::Targets<Body> for_each_target(TargetOpener::Order order, Act act) const {
         return opener.for_each_target<Body>(specs, *config, halt, order, act);
     }
 };

@@ -5,6 +5,7 @@
 #include "daemon/service/wire.hpp"
 
 #include <list>
+#include <ranges>
 
 #include <spdlog/spdlog.h>
 
@@ -91,13 +92,13 @@ void undo_in(const OpenTarget& open, const Wanted& wanted, gc::Listener& listene
 
     // Blobs have no record, so what came back is what no longer waits.
     const std::vector<HeldBatch> after = open.waiting.of(open.spec.id);
-    for (auto held = before.rbegin(); held != before.rend(); ++held) {
-        proto::HeldSweep part = to_wire(*held, types, open.config);
-        if (const auto rest = std::ranges::find(after, held->name, &HeldBatch::name); rest != after.end()) {
+    for (const HeldBatch& held : std::views::reverse(before)) {
+        proto::HeldSweep part = to_wire(held, types, open.config);
+        if (const auto rest = std::ranges::find(after, held.name, &HeldBatch::name); rest != after.end()) {
             part.count -= std::min(part.count, rest->header.count);
             part.disk_bytes -= std::min(part.disk_bytes, rest->header.disk_bytes);
         }
-        part.items = std::move(returned[held->name]);
+        part.items = std::move(returned[held.name]);
         part.count = std::max<std::uint64_t>(part.count, part.items.size());
         if (part.count > 0) add_to(result, std::move(part));
     }

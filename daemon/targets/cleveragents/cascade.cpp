@@ -4,6 +4,7 @@
 #include "daemon/targets/cleveragents/plans.hpp"
 
 #include <fmt/ranges.h>
+#include <ranges>
 
 namespace awagc::cleveragents {
 namespace {
@@ -94,6 +95,12 @@ void attach(const os::Database& database, const std::string& table, const Names&
         .run();
 }
 
+/// A session and an unfinished plan are judged for themselves, whatever a key says.
+bool has_own_life(const Table& table, const os::Statement& row) {
+    if (table.role != Table::Role::plans) return table.role == Table::Role::sessions;
+    return plan_state_named(row.text(static_cast<int>(table.key.size()))) == PlanState::unfinished;
+}
+
 } // namespace
 
 Cascade Cascade::from(Schema& schema, std::int64_t session) {
@@ -107,11 +114,7 @@ Cascade Cascade::from(Schema& schema, std::int64_t session) {
             key->each_referrer(parent.key, [&](const os::Statement& found) {
                 const int first_telling = static_cast<int>(table.key.size());
                 Row row{&table, found.row(table.key.size())};
-                // A session and an unfinished plan are judged for themselves, whatever a key says.
-                const bool has_own_life = table.role == Table::Role::sessions ||
-                                          (table.role == Table::Role::plans &&
-                                           plan_state_named(found.text(first_telling)) == PlanState::unfinished);
-                if (key->on_delete != OnDelete::cascade || has_own_life)
+                if (key->on_delete != OnDelete::cascade || has_own_life(table, found))
                     return static_cast<void>(staying.emplace_back(key, std::move(row)));
                 if (!going.emplace(&table, row.key).second) return;
                 cascade.rows.push_back(std::move(row));
@@ -136,12 +139,12 @@ Cascade Cascade::from(Schema& schema, std::int64_t session) {
 }
 
 void Cascade::remove() const {
-    for (auto row = rows.rbegin(); row != rows.rend(); ++row) {
+    for (const Row& row : std::views::reverse(rows)) {
         os::Statement& statement =
-            row->detached != nullptr
-                ? row->table->on_row("UPDATE", "SET " + quoted_list(row->detached->columns, " = NULL", ", "))
-                : row->table->on_row("DELETE FROM");
-        statement.with(row->key).run();
+            row.detached != nullptr
+                ? row.table->on_row("UPDATE", "SET " + quoted_list(row.detached->columns, " = NULL", ", "))
+                : row.table->on_row("DELETE FROM");
+        statement.with(row.key).run();
     }
 }
 

@@ -77,7 +77,8 @@ void order_by_references(std::vector<Judged>& all) {
     std::vector<std::size_t> order;
     for (std::size_t position = 0; position < all.size(); ++position) {
         for (const std::int64_t row : all[position].referrers) referred_to[row].push_back(position);
-        if ((referrers_left[position] = all[position].referrers.size()) == 0) order.push_back(position);
+        referrers_left[position] = all[position].referrers.size();
+        if (referrers_left[position] == 0) order.push_back(position);
     }
     if (referred_to.empty()) return;
     for (std::size_t next = 0; next < order.size(); ++next) {

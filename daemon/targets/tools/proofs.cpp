@@ -42,7 +42,8 @@ Objector by_live_sessions(const std::string& folder) {
     os::LivePids pids;
     const auto records = os::Dir::open(folder);
     for (const auto& [name, type] : records ? records->list() : std::vector<os::DirEntry>()) {
-        const auto file = type == os::FileType::regular && name.ends_with(".json") ? records->file(name) : std::nullopt;
+        const bool is_record = records && type == os::FileType::regular && name.ends_with(".json");
+        const auto file = is_record ? records->file(name) : std::nullopt;
         if (!file) continue;
         const std::string text = file->contents(witness_size_limit);
         LiveSession session;
@@ -91,7 +92,8 @@ void add_neighbours(const std::string& launcher, std::map<std::string, std::stri
     const auto folder = ::access(parent_of(launcher).c_str(), R_OK) == 0 && os::peek(parent_of(launcher) + "/.")
                             ? os::Dir::open(parent_of(launcher))
                             : std::nullopt;
-    for (const auto& [name, type] : folder ? folder->list() : std::vector<os::DirEntry>()) {
+    if (!folder) return;
+    for (const auto& [name, type] : folder->list()) {
         const bool is_namesake = name.find(name_of(launcher)) != std::string::npos;
         const std::string held = type == os::FileType::symlink ? folder->link(name).value_or("") : "";
         if (type == os::FileType::symlink && (is_namesake || held.find("/versions/") != std::string::npos ||

@@ -10,7 +10,7 @@ namespace awagc::tools {
 /// How the entries of a class are treated by default, and the reason for which they go.
 struct Handling {
     tree::Treatment treatment;
-    Reason expired;
+    Reason expired{};
 };
 Handling handling_of(Class treated_as);
 

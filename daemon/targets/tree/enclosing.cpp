@@ -39,7 +39,7 @@ std::optional<gc::Decision> EnclosingRepositories::objection_to(const std::strin
     const std::scoped_lock lock(mutex_);
     const auto found = around(std::string_view(entry).substr(0, entry.rfind('/')));
     if (!found) return std::nullopt;
-    if (found->problem) return gc::Decision{Reason::unreadable, *found->problem};
+    if (const auto& problem = found->problem) return gc::Decision{Reason::unreadable, *problem};
     if (found->is_bare) {
         if (name_of(entry).starts_with("tmp_")) return std::nullopt; // what an interrupted git leaves
         return gc::Decision{Reason::unsaved_work, "part of the repository " + found->path,
@@ -51,7 +51,8 @@ std::optional<gc::Decision> EnclosingRepositories::objection_to(const std::strin
         if (tracked != found->tracked.end() && is_within(tracked->path, sought)) return gc::Decision{Reason::tracked};
     }
     try {
-        if (!found->repository || found->repository->ignores(path)) return std::nullopt;
+        const auto& repository = found->repository;
+        if (!repository || repository->ignores(path)) return std::nullopt;
     } catch (const Failure& failure) {
         return gc::Decision{Reason::unreadable, failure.what()};
     }

@@ -54,7 +54,7 @@ std::optional<gc::Decision> Group::last_look(const Entry& judged, const Look& no
                                              EnclosingRepositories& enclosing) const {
     if (now.protection) return now.protection;
     const os::Survey& survey = now.survey;
-    const gc::Decision changed{treatment_.too_recent, "it changed during the sweep"};
+    gc::Decision changed{treatment_.too_recent, "it changed during the sweep"};
     // Removing a file's other name renews its ctime, and this sweep may have just done that.
     const Details* details = entries_->details_of(judged);
     const bool was_renewed = survey.newest_arrived > judged.arrived && (details == nullptr || details->shared.empty());
