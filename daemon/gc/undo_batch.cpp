@@ -107,9 +107,9 @@ UndoBatch UndoBatch::create(const os::Dir& base, BatchHeader header) {
 std::vector<std::string> UndoBatch::names_in(const os::Dir& base) {
     std::vector<std::string> names;
     if (const auto own = open_own_folder(base)) {
-        own->each_entry([&](std::string_view name, os::FileType) {
-            if (name.starts_with(batch_prefix)) names.emplace_back(name);
-        });
+        for (os::DirEntry& entry : own->list()) {
+            if (entry.name.starts_with(batch_prefix)) names.push_back(std::move(entry.name));
+        }
     }
     return names;
 }
@@ -159,7 +159,7 @@ std::vector<WaitingItem> UndoBatch::recorded() const { return items_in(folder_);
 
 std::vector<WaitingItem> UndoBatch::items() const {
     std::set<std::string, std::less<>> slots;
-    folder_.each_entry([&](std::string_view name, os::FileType) { slots.emplace(name); });
+    for (os::DirEntry& entry : folder_.list()) slots.insert(std::move(entry.name));
     auto items = recorded();
     std::erase_if(items, [&](const WaitingItem& item) { return !slots.contains(item.slot); });
     return items;

@@ -5,6 +5,7 @@
 #include "daemon/os/platform.hpp"
 #include "daemon/os/random.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <climits>
@@ -102,21 +103,31 @@ Dir Dir::parent(FileId expected) const {
     return above;
 }
 
-void Dir::each_entry(const std::function<void(std::string_view, FileType)>& visit) const {
+std::vector<DirEntry> Dir::list() const {
     if (std::exchange(was_listed_, true) && ::lseek(fd_.get(), 0, SEEK_SET) != 0)
         throw SystemFailure(errno, "list", path_);
-    const int error = read_entries(fd_.get(), [&](std::string_view name, unsigned char d_type) {
+    struct Listed {
+        std::size_t name_at;
+        /// The low bits are enough to bring neighbours together.
+        std::uint32_t inode;
+        FileType type;
+    };
+    std::vector<Listed> listed;
+    std::string names;
+    const int error = read_entries(fd_.get(), [&](std::string_view name, unsigned char d_type, std::uint64_t inode) {
         if (name == "." || name == "..") return;
         FileType type = type_of_entry(d_type);
         if (type == FileType::unknown) type = stat(std::string(name)).value_or(Stat()).type;
-        if (type != FileType::unknown) visit(name, type);
+        if (type == FileType::unknown) return;
+        listed.push_back({names.size(), static_cast<std::uint32_t>(inode), type});
+        names.append(name).append(1, '\0');
     });
     if (error != 0) throw SystemFailure(error, "list", path_);
-}
 
-std::vector<DirEntry> Dir::list() const {
+    std::ranges::sort(listed, {}, &Listed::inode);
     std::vector<DirEntry> entries;
-    each_entry([&](std::string_view name, FileType type) { entries.push_back({std::string(name), type}); });
+    entries.reserve(listed.size());
+    for (const Listed& each : listed) entries.push_back({&names[each.name_at], each.type});
     return entries;
 }
 

@@ -45,8 +45,8 @@ public:
     [[nodiscard]] std::optional<Dir> descend_within(std::string_view relative) const;
     /// The folder above, which must still be `expected`.
     [[nodiscard]] Dir parent(FileId expected) const;
-    /// These two are for one thread at a time, unlike the rest.
-    void each_entry(const std::function<void(std::string_view, FileType)>& visit) const;
+    /// In the order of their inodes, in which they are quickest to examine: on the disk and in the kernel's memory,
+    /// files that were made together lie together. For one thread at a time, unlike the rest.
     [[nodiscard]] std::vector<DirEntry> list() const;
     [[nodiscard]] Stat stat() const;
     [[nodiscard]] std::uint64_t device() const;

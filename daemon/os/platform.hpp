@@ -14,8 +14,9 @@ bool is_linux();
 
 // Files. Those that return an `int` return errno.
 
-/// Calls `visit(name, d_type)` for each entry, from the descriptor's position.
-int read_entries(int folder, const std::function<void(std::string_view, unsigned char)>& visit);
+using EntryVisit = std::function<void(std::string_view name, unsigned char d_type, std::uint64_t inode)>;
+/// Visits each entry, from the descriptor's position.
+int read_entries(int folder, const EntryVisit& visit);
 /// Fails with EEXIST rather than replace anything.
 int rename_without_replacing(int from, const char* name, int to, const char* new_name);
 /// Returns once the changes would survive a power cut.

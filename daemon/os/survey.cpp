@@ -11,17 +11,22 @@ namespace {
 /// Starting threads costs as much as examining a hundred files, and callers often have a thread for each core already.
 constexpr std::size_t steps_before_sharing = 8192;
 
+bool is_foreign(const Stat& stat) {
+    static const uid_t user = ::geteuid();
+    return stat.owner != user;
+}
+
 /// One thread's part of a survey.
 class Surveyor final : public Visitor {
 public:
     explicit Surveyor(const Notice& notice) : notice_(notice) {}
 
     void count(const Dir& folder, const std::string& name, const Stat& stat) {
-        static const uid_t user = ::geteuid();
+
         part_.newest_modified = std::max(part_.newest_modified, stat.modified);
         part_.newest_arrived = std::max(part_.newest_arrived, stat.arrived());
         part_.has_mount |= stat.mount_root;
-        part_.has_foreign_owner |= stat.owner != user;
+        part_.has_foreign_owner |= is_foreign(stat);
         if (stat.type == FileType::regular) part_.bytes += stat.size;
         part_.disk_bytes += stat.disk_bytes();
         if (stat.has_other_names()) names_.emplace_back(Survey::Shared{stat.id, stat.allocated}, stat.links);
@@ -42,7 +47,7 @@ public:
     void failed(const Place& place, const Failure& failure) override {
         part_.error = failure.what();
         if (Stat stat; stat_at(place.folder.fd(), place.entry.name.c_str(), Links::keep, stat) == 0) {
-            part_.has_foreign_owner |= stat.owner != ::geteuid();
+            part_.has_foreign_owner |= is_foreign(stat);
         }
     }
 
@@ -74,7 +79,7 @@ std::optional<Survey> survey(const Dir& parent, const std::string& name, const H
         const auto top = parent.stat(name);
         if (!top) return std::nullopt;
         result.top = *top;
-        result.has_foreign_owner = top->owner != ::geteuid();
+        result.has_foreign_owner = is_foreign(*top);
         result.has_mount = top->leaves(parent.device());
         if (top->type != FileType::folder || result.has_mount) {
             new_part().count(parent, name, *top);

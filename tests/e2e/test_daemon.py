@@ -91,7 +91,7 @@ def test_an_idle_daemon_exits_unless_something_is_enrolled_or_subscribed(user, s
 
 
 @pytest.mark.parametrize("ended, sent, code", [("client", signal.SIGINT, 130), ("daemon", signal.SIGTERM, 1),
-                                               ("daemon", signal.SIGKILL, 1)])
+                                               ("client", signal.SIGKILL, -signal.SIGKILL), ("daemon", signal.SIGKILL, 1)])
 def test_a_job_that_waits_can_be_ended(user, store, ended, sent, code):
     store.configure('[locks]\ntimeout = "1h"')
     run, daemon = store.run(30 * DAY), user.daemon()

@@ -32,14 +32,14 @@ int stat_at(int fd, const char* name, Links links, Stat& result) {
 }
 
 /// A store has a folder for nearly every blob, and a DIR stream would add three calls to each.
-int read_entries(int folder, const std::function<void(std::string_view, unsigned char)>& visit) {
+int read_entries(int folder, const EntryVisit& visit) {
     alignas(dirent64) std::array<char, 32768> buffer; // NOLINT(cppcoreguidelines-pro-type-member-init)
     for (;;) {
         const ssize_t size = ::getdents64(folder, buffer.data(), buffer.size());
         if (size <= 0) return size == 0 || errno == ENOENT ? 0 : errno; // ENOENT: the folder was removed
         for (ssize_t at = 0; at < size;) {
             const auto* entry = reinterpret_cast<const dirent64*>(buffer.data() + at);
-            visit(std::data(entry->d_name), entry->d_type);
+            visit(std::data(entry->d_name), entry->d_type, entry->d_ino);
             at += entry->d_reclen;
         }
     }

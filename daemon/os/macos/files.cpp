@@ -24,7 +24,7 @@ int stat_at(int fd, const char* name, Links links, Stat& result) {
     return 0;
 }
 
-int read_entries(int folder, const std::function<void(std::string_view, unsigned char)>& visit) {
+int read_entries(int folder, const EntryVisit& visit) {
     const int own = ::openat(folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (own < 0) return errno;
     const std::unique_ptr<DIR, int (*)(DIR*)> stream(::fdopendir(own), ::closedir);
@@ -33,7 +33,7 @@ int read_entries(int folder, const std::function<void(std::string_view, unsigned
         errno = 0;
         const dirent* entry = ::readdir(stream.get());
         if (entry == nullptr) return errno;
-        visit(std::data(entry->d_name), entry->d_type);
+        visit(std::data(entry->d_name), entry->d_type, entry->d_ino);
     }
 }
 

@@ -145,8 +145,7 @@ void Owners::divide(const os::Dir& temp, const os::Halt& halt, Division& divisio
     division.symlinks = std::exchange(found.symlinks, {});
     if (sandboxes.empty() && found.trash.empty()) return;
 
-    const auto projects = projects_.get();
-    const Claimants claimants(*projects, temp.path());
+    const Claimants claimants(projects(), temp.path());
     std::vector<Sandbox*> unclaimed;
     std::vector<std::string> paths;
     for (Sandbox& sandbox : sandboxes) {
@@ -165,7 +164,7 @@ void Owners::divide(const os::Dir& temp, const os::Halt& halt, Division& divisio
     Share& stewards = division.by_root[claimants.steward()->root];
     stewards.found = std::move(found);
     for (Sandbox& sandbox : sandboxes) {
-        const Project* owner = projects->find(sandbox.ownership.owner);
+        const Project* owner = projects().find(sandbox.ownership.owner);
         const bool is_judged_here = owner != nullptr && claimants.collects(*owner);
         (is_judged_here ? division.by_root[owner->root].own : stewards.of_other_projects).push_back(std::move(sandbox));
     }

@@ -44,7 +44,7 @@ public:
     Share share_of(const std::string& root, const os::Dir& temp, const os::Halt& halt);
     /// For a last look: whose a sandbox is by what the databases say now.
     Ownership ownership_now(const std::string& temp, const std::string& sandbox);
-    std::shared_ptr<const Projects> projects() { return projects_.get(); }
+    const Projects& projects() { return projects_.get(); }
     [[nodiscard]] bool has_member(const std::string& root) const { return member_roots_.contains(root); }
 
 private:

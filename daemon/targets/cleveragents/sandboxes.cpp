@@ -32,10 +32,8 @@ Sandboxes::Sandboxes(const Layout& layout, Owners& owners, Duration limit, const
 
 std::vector<Project> Sandboxes::read_neighbours() {
     std::vector<Project> projects;
-    const auto known = owners_.projects();
-    const auto roots = neighbour_roots_.get();
-    for (const std::string& root : *roots) {
-        if (known->find(root) == nullptr) projects.push_back(Project::read({{type_token, root}}, nullptr));
+    for (const std::string& root : neighbour_roots_.get()) {
+        if (owners_.projects().find(root) == nullptr) projects.push_back(Project::read({{type_token, root}}, nullptr));
     }
     return projects;
 }

@@ -170,10 +170,10 @@ void SessionTest::note_plans(const Session& session, const Plans& plans, bool pl
         facts.may_have_unknown_plan = true;
     }
     for (const std::string& id : ids) {
-        const auto elsewhere = owners_.projects();
-        const auto state = std::max(plans.state_of_plan(id), elsewhere->state_of_plan(id));
+        const Projects& elsewhere = owners_.projects();
+        const auto state = std::max(plans.state_of_plan(id), elsewhere.state_of_plan(id));
         facts.has_unfinished_plan |= state == PlanState::unfinished;
-        facts.may_have_unknown_plan |= !state && (!plans_are_known || elsewhere->has_gap());
+        facts.may_have_unknown_plan |= !state && (!plans_are_known || elsewhere.has_gap());
     }
 }
 

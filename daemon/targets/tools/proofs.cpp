@@ -132,18 +132,17 @@ Objector by_launchers(const std::vector<std::string>& launchers) {
     };
 }
 
-Objector by_repository_use(std::shared_ptr<const os::OpenFiles> open) {
-    return [open = std::move(open)](const std::string& path, Time) -> Objection {
+Objector by_repository_use(const os::OpenFiles& open) {
+    return [&open](const std::string& path, Time) -> Objection {
         const auto repository = os::stat_path(parent_of(parent_of(parent_of(path))));
-        const auto user = repository ? open->user_of(repository->id) : std::nullopt;
+        const auto user = repository ? open.user_of(repository->id) : std::nullopt;
         return user ? Objection({Reason::in_use, os::used_by(*user)}) : std::nullopt;
     };
 }
 
 } // namespace
 
-Objector objector_for(Proof proof, const std::vector<std::string>& witnesses,
-                      const std::function<std::shared_ptr<const os::OpenFiles>()>& open_files) {
+Objector objector_for(Proof proof, const std::vector<std::string>& witnesses, const tree::OpenFilesSource& open_files) {
     switch (proof) {
     case Proof::session_has_ended: return by_live_sessions(witnesses.at(0));
     case Proof::not_listed: return by_list(witnesses.at(0));

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "daemon/gc/candidate.hpp"
-#include "daemon/os/processes.hpp"
 #include "daemon/targets/tools/tool.hpp"
+#include "daemon/targets/tree/look.hpp"
 
 namespace awagc::tools {
 
@@ -10,7 +10,6 @@ namespace awagc::tools {
 using Objector = std::function<std::optional<gc::Decision>(const std::string& path, Time modified)>;
 
 /// Reads a proof's witnesses as they are now. Throws a `Failure` if it cannot.
-Objector objector_for(Proof proof, const std::vector<std::string>& witnesses,
-                      const std::function<std::shared_ptr<const os::OpenFiles>()>& open_files);
+Objector objector_for(Proof proof, const std::vector<std::string>& witnesses, const tree::OpenFilesSource& open_files);
 
 } // namespace awagc::tools

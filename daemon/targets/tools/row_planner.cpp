@@ -50,7 +50,8 @@ public:
     Prover(const ActiveRow& active, tree::Planning& planning)
         : objector_([&active, &planning] {
               if (active.row.treated_as == Class::worktree) return Objector(unless_linked_worktree);
-              return objector_for(active.row.proof, active.witnesses, [&] { return planning.open_files(); });
+              return objector_for(active.row.proof, active.witnesses,
+                                  [&]() -> const os::OpenFiles& { return planning.open_files(); });
           }) {}
 
     Objection objection_to(const std::string& path, Time modified) {
@@ -68,7 +69,7 @@ private:
 /// A log that is still being written is never idle, so it would not be looked up among the open files.
 Objection if_open(const tree::Entry& log, std::uint64_t device, tree::Planning& planning) {
     try {
-        const auto user = planning.open_files()->user_of({device, log.inode});
+        const auto user = planning.open_files().user_of({device, log.inode});
         if (!user) return std::nullopt;
         return gc::Decision{Reason::in_use,
                             os::used_by(*user) + ", so removing its " + byte_size(log.disk_bytes) +

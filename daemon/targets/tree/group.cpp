@@ -68,7 +68,8 @@ void Group::look_at_entry(Entry& entry, os::LastFolder& parents, std::mutex& mut
                      known->entry.arrived, known->entry.bytes, known->entry.disk_bytes};
             return remember(known->top_modified);
         }
-        if (parent) look = look_at(*parent, name, too_new, [this] { return scene_.open_files.get(); }, scene_.job.halt);
+        const auto open_files = [this]() -> const os::OpenFiles& { return scene_.open_files.get(); };
+        if (parent) look = look_at(*parent, name, too_new, open_files, scene_.job.halt);
     } catch (const Failure& failure) {
         look.emplace().protection = {Reason::unreadable, failure.what()};
     }

@@ -41,7 +41,8 @@ void Group::remove(gc::Index index, EnclosingRepositories& enclosing, gc::Ledger
     const std::string_view relative = entries_->relative(judged);
     const std::string name = name_of(relative);
     const auto parent = top_.descend(parent_of(relative));
-    const auto open_files = [this] { return scene_.open_files_now.get(); };
+    std::shared_ptr<const os::OpenFiles> open;
+    const auto open_files = [&]() -> const os::OpenFiles& { return *(open = scene_.open_files_now.get()); };
     const auto now = parent ? look_at(*parent, name, Time::max(), open_files, scene_.job.halt) : std::nullopt;
     if (!parent || !now) return ledger.vanished(index);
     if (auto objection = last_look(judged, *now, enclosing)) return ledger.spared(index, std::move(*objection));

@@ -31,22 +31,22 @@ public:
     }
 
     void finish() {
-        if (open_) used_by(open_->user_within(entry()));
+        if (open_ != nullptr) used_by(open_->user_within(entry()));
     }
 
 private:
     [[nodiscard]] std::string entry() const { return parent_.path_of(name_); }
 
     const os::OpenFiles* open_files() {
-        if (asked_.load(std::memory_order_acquire)) return open_.get();
+        if (asked_.load(std::memory_order_acquire)) return open_;
         const std::scoped_lock lock(mutex_);
         try {
-            if (!asked_) open_ = source_();
+            if (!asked_) open_ = &source_();
         } catch (const Failure& failure) {
             look_.protection = {Reason::unreadable, failure.what()};
         }
         asked_.store(true, std::memory_order_release);
-        return open_.get();
+        return open_;
     }
 
     void protect(gc::Decision decision) {
@@ -82,7 +82,7 @@ private:
     std::mutex mutex_;
     std::atomic<bool> asked_ = false;
     std::atomic<bool> is_used_ = false;
-    std::shared_ptr<const os::OpenFiles> open_;
+    const os::OpenFiles* open_ = nullptr;
 };
 
 } // namespace

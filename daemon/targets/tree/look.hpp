@@ -17,8 +17,9 @@ struct Look {
     std::vector<Symlink> symlinks;
 };
 
-/// Gives what other processes use, or throws a `Failure`. It is asked only once something old enough is met.
-using OpenFilesSource = std::function<std::shared_ptr<const os::OpenFiles>()>;
+/// Gives what other processes use, or throws a `Failure`. It is asked only once something old enough is met,
+/// and its answer must outlive the look.
+using OpenFilesSource = std::function<const os::OpenFiles&()>;
 
 /// Nothing if the entry is absent. An entry with a file dated after `too_new` stays anyway, so that file is not
 /// looked up among the open ones.

@@ -2,6 +2,7 @@
 
 #include "base/time.hpp"
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -38,16 +39,20 @@ class Once {
 public:
     explicit Once(std::function<T()> read) : read_(std::move(read)) {}
 
-    std::shared_ptr<const T> get() {
-        const std::scoped_lock lock(mutex_);
-        if (!value_) value_ = std::make_shared<const T>(read_());
-        return value_;
+    const T& get() {
+        if (!is_read_.load(std::memory_order_acquire)) {
+            const std::scoped_lock lock(mutex_);
+            if (!value_) value_ = std::make_unique<const T>(read_());
+            is_read_.store(true, std::memory_order_release);
+        }
+        return *value_;
     }
 
 private:
     std::function<T()> read_;
     std::mutex mutex_;
-    std::shared_ptr<const T> value_;
+    std::atomic<bool> is_read_ = false;
+    std::unique_ptr<const T> value_;
 };
 
 } // namespace awagc::tree

@@ -19,7 +19,7 @@ public:
 
     [[nodiscard]] const gc::Job& job() const { return scene_.job; }
     /// Throws a `Failure` if the process table cannot be read.
-    [[nodiscard]] std::shared_ptr<const os::OpenFiles> open_files() const { return scene_.open_files.get(); }
+    [[nodiscard]] const os::OpenFiles& open_files() const { return scene_.open_files.get(); }
     gc::Plan& plan;
 
 private:
