@@ -26,6 +26,8 @@ struct OpenTarget {
     gc::Target& target;
     const os::Halt& halt;
     WaitingTable& waiting;
+    /// The settings that it would have with other options. Throws a `Failure` if it could not be opened with those.
+    std::function<std::vector<gc::Setting>(const TargetSpec&)> settings_as;
 
     /// What stands above the target's policy in a job with this confirmation. What nobody reviews can be undone.
     [[nodiscard]] gc::Consent consent(gc::Confirmation confirmation, gc::Review review,

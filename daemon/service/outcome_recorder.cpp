@@ -117,10 +117,14 @@ Account OutcomeRecorder::record_sweep(const OpenTarget& open, const gc::Outcome&
 void OutcomeRecorder::record_longer_limits(const OpenTarget& open) const {
     if (!open.enrolment) return;
     Enrolment enrolment = *open.enrolment;
-    const auto settings = open.target.settings();
-    // A file that `--config` names is this request's alone.
-    bool changed = open.spec.options.flags.config == enrolment.options.flags.config && enrolment.raise(settings);
-    if (open.spec.options.environment) changed |= enrolment.lengthen(*open.spec.options.environment, settings);
+    bool changed = false;
+    try {
+        // First, since a variable must not displace a longer limit that a file now gives.
+        changed = enrolment.raise(open.settings_as(open.enrolment->spec()));
+    } catch (const Failure&) { // NOLINT(bugprone-empty-catch): the schedule reports it
+    }
+    if (const auto& environment = open.spec.options.environment)
+        changed |= enrolment.lengthen(*environment, open.target.settings());
     if (changed) enrolments_.amend(enrolment);
 }
 

@@ -41,8 +41,12 @@ void TargetOpener::with_target(const TargetSpec& spec, const Config& config, Rou
         real != spec.id.root) {
         throw Failure(Exit::not_found, spec.id.root + " now leads to " + real + "; `remove` it, and `add` that");
     }
-    const auto target = type->open({spec, {at_, config.section_of(*type), spec.options.environment}, cache_, round});
-    act({spec, config, enrolments_.find(spec.id), *target, lock.halt(), waiting_});
+    const auto open = [&](const TargetSpec& chosen) {
+        return type->open({chosen, {at_, config.section_of(*type), chosen.options.environment}, cache_, round});
+    };
+    const auto target = open(spec);
+    act({spec, config, enrolments_.find(spec.id), *target, lock.halt(), waiting_,
+         [&](const TargetSpec& other) { return open(other)->settings(); }});
 }
 
 std::vector<std::optional<Failure>>

@@ -35,6 +35,22 @@ def test_a_longer_retention_updates_the_record_in_a_sweep_but_not_in_a_plan(user
         assert user.reasons("plan", "--everywhere") == {"a.log": reason}
 
 
+def test_a_sweep_by_hand_leaves_a_schedule_that_keeps_less_running(user, store, events):
+    user.run("add", "--keep-last", "2")
+    user.run("gc")
+    checkpoints = store.history(4)
+    events.event("swept", lambda event: event["by"] == "schedule")
+    assert [path.exists() for path in checkpoints[-2:]] == [True, True] and not checkpoints[0].exists()
+
+
+def test_a_sweeps_variable_does_not_displace_a_longer_limit_in_a_file(user, agents):
+    agents.log("a.log", 90 * DAY)
+    user.run("add", "--all")
+    write(user.config, "[agents]\ncleanup_log_retention_days = 200")
+    user.run("sweep", "--yes", env={"CLEVERAGENTS_LOG_RETENTION_DAYS": 60})
+    assert user.reasons("plan", "--everywhere") == {"a.log": "log-too-recent"}
+
+
 def test_adding_again_keeps_a_flag_only_if_it_protects(user, store):
     user.run("add", "--keep-last", "500")
     user.run("add")
