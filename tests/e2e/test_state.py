@@ -21,7 +21,7 @@ def enrolled(user):
     return [target["type"] for target in user.data("status")["targets"]]
 
 
-@pytest.mark.parametrize("version", [1])
+@pytest.mark.parametrize("version", [1, 2])
 def test_what_each_release_stored_opens_whole(user, source, version):
     stored(user, (source / f"tests/e2e/state-v{version}.sql").read_text())
     for flags in (["--ephemeral"], []):
@@ -30,10 +30,34 @@ def test_what_each_release_stored_opens_whole(user, source, version):
             1, 4, "run")
     user.run("stop")
     user.run("start")
-    agents, awa, rule = user.data("status")["targets"]
+    status = user.data("status")
+    agents, awa, rule = status["targets"]
+    assert len(status.get("following", [])) == (version >= 2)
     assert (agents["flags"], rule["name"]) == ({"all": True}, "r")
     assert awa["flags"] == {"keep_last": 5, "older_than": "30d", "committed": True}
     assert awa["blocked"]["reason"] == "lock-active" and awa["swept_at"]
+
+
+def test_pins_and_a_batch_in_their_first_format_are_honoured(user):
+    root = user.home / "c"
+    write(user.config, '[[rule]]\nname = "r"\nroot = "~/c"\nmatch = "*"\nolder_than = "1d"')
+    write(root / "kept", age=9 * DAY)
+    for name, text in {
+        "pins": '{"kind":"entry","path":"kept","time":"2027-01-04T19:15:58.326Z"}\n',
+        "undo-fec72b38bcba5a5e/456f50b91ec60b02": "waited",
+        "undo-fec72b38bcba5a5e/items.jsonl":
+            '{"slot":"456f50b91ec60b02","kind":"entry","reason":"entry-expired","path":"old",'
+            '"time":"2026-12-26T19:15:58.258Z","disk_bytes":4096}\n',
+        "undo-fec72b38bcba5a5e/sweep.json":
+            '{"version":1,"sweep_id":"dd37d6d495","by":"schedule","type":"rule","root":"ROOT","name":"r","base":"",'
+            '"time":"2027-01-04T19:15:58.347Z","until":"2127-01-11T19:15:58.347Z","is_closed":true,"count":1,'
+            '"disk_bytes":4096,"bulk_count":0}\n'.replace("ROOT", str(root)),
+    }.items():
+        write(root / ".awagc" / name, text)
+    (root / ".awagc").chmod(0o700)
+    assert user.reasons("plan", "--rule", "r") == {"kept": "pinned"}
+    user.run("undo", "--rule", "r")
+    assert (root / "old").read_text() == "waited"
 
 
 def test_a_schedule_that_version_1_had_only_in_the_environment_is_migrated(user, source):
