@@ -103,6 +103,8 @@ struct Outcome {
     Summary summary;
     std::optional<Ending> ending;
     std::optional<Time> waits_until;
+    /// If so, whatever waits on this target's disk is freed within seconds.
+    std::optional<bool> below_min_free;
     std::optional<Footprint> store_footprint;
     std::vector<ReasonCount> reasons;
     std::vector<ItemFailure> failures;
@@ -111,8 +113,8 @@ struct Outcome {
     std::optional<Bounds> candidates_bounded;
     std::optional<std::vector<Setting>> settings;
     std::optional<Enrolled> enrolled;
-    AWAGC_PART(dry_run, lock_suppressed, summary, ending, waits_until, store_footprint, reasons, failures, warnings,
-               has_trash, candidates_bounded, settings, enrolled)
+    AWAGC_PART(dry_run, lock_suppressed, summary, ending, waits_until, below_min_free, store_footprint, reasons,
+               failures, warnings, has_trash, candidates_bounded, settings, enrolled)
 };
 
 /// What `add` says besides its targets.

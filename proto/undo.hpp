@@ -35,9 +35,11 @@ struct Undone {
     std::uint64_t disk_bytes = 0;
     /// What could not come back, and still waits.
     std::vector<Refusal> refused;
+    /// After an undo: how many items of the chosen targets it has left waiting.
+    std::optional<std::uint64_t> left_waiting;
     std::vector<std::string> warnings;
     Exit exit_code = Exit::ok;
-    AWAGC_FIELDS(sweeps, count, disk_bytes, refused, warnings, exit_code)
+    AWAGC_FIELDS(sweeps, count, disk_bytes, refused, left_waiting, warnings, exit_code)
 };
 
 struct Pinned {

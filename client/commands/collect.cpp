@@ -93,15 +93,15 @@ bool went_as_planned(const proto::PerTarget<proto::Outcome>& planned, const prot
 
 char ask_about(const Total& offered, const Invocation& call) {
     const std::string items = counted(offered.count, "item");
-    if (offered.waiting == offered.count)
+    if (offered.waiting == offered.count && !offered.below_min_free)
         return agree_to("Move " + items + " into the undo window?", "nothing was deleted", "yu");
-    const bool can_hold = !call.ephemeral && !call.undoable;
-    if (can_hold) {
-        out().flush();
-        err().write("\nAnswer u to keep all of it undoable for a while.");
-    }
-    return agree_to(fmt::format("Delete {} and free {}?", items, byte_size(offered.freed)), "nothing was deleted",
-                    can_hold ? "yu" : "y");
+    const bool can_hold = !call.ephemeral && !call.undoable && !offered.below_min_free;
+    out().flush();
+    if (can_hold) err().write("\nAnswer u to hold all of it in the undo window.");
+    if (offered.below_min_free) err().write("\nThe disk is below min_free, so this cannot be held for undo.");
+    return agree_to(fmt::format("Delete {} and free {}?", items,
+                                byte_size(offered.freed + (offered.below_min_free ? offered.disk_bytes_waiting : 0))),
+                    "nothing was deleted", can_hold ? "yu" : "y");
 }
 
 Exit sweep_after_asking(Invocation& call, Link& link) {

@@ -95,9 +95,12 @@ void install_service(const Locations& at, const std::string& typed) {
     try {
         manager = manager_for(at, program);
     } catch (const Failure& failure) {
-        throw Failure(Exit::failed, fmt::format("there is no service manager here, so nothing was changed. Have your "
-                                                "session run `{} --schedule auto` ({})",
-                                                program, failure.what()));
+        throw Failure(
+            Exit::failed,
+            fmt::format(
+                "there is no service manager here, so nothing was changed ({}). Instead, put schedule = \"auto\" in "
+                "{}, and `awagc-client start` in your login script. Or have a supervisor run `{} --schedule auto`",
+                failure.what(), at.config, program));
     }
     if (service_is_installed(at)) take_down(manager, at);
     stop_daemon(at);

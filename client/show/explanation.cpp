@@ -154,8 +154,7 @@ void show_scan(const proto::Usage& result, const proto::Selection& scanned, Deta
     const std::uint64_t reclaimable = result.total.reclaimable_disk_bytes;
     if (reclaimable > 0) table.row({"Reclaim " + byte_size(reclaimable) + ':', "awagc-client sweep --scan" + where});
     if (only_with_all > 0 && !scanned.flags.all)
-        table.row(
-            {"And " + byte_size(only_with_all) + " of old work:", "awagc-client sweep --scan" + where + " --all"});
+        table.row({"Old work, " + byte_size(only_with_all) + ':', "awagc-client sweep --scan" + where + " --all"});
     table.row({"Keep it so:", "awagc-client add --follow" + where});
     table.print(out());
 }
@@ -174,9 +173,10 @@ void show_why(const proto::Why& result, Detail detail) {
     if (result.pinned && item.reason != Reason::pinned) row("pinned", "so it stays whatever the policy says");
     std::vector<std::string> remedy;
     if (result.removed || item.action != Action::remove) remedy = split(result.remedy, '\n');
-    const char* remedy_name = result.removed                   ? "undo"
-                              : item.action == Action::blocked ? "what to do"
-                                                               : "would go after";
+    const char* remedy_name = result.removed ? "undo"
+                              : item.action == Action::blocked || item.reason == Reason::history_kept
+                                  ? "what to do"
+                                  : "would go after";
     if (remedy.size() == 1) row(remedy_name, inert(remedy.front()));
     if (result.target_blocked) row("note", "the target is blocked, so nothing in it goes for now");
     const auto holders = result.holders.value_or(std::vector<proto::Candidate>());

@@ -30,7 +30,9 @@ std::string number(std::uint64_t count) {
 }
 
 std::string counted(std::uint64_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", number(count), noun, count == 1 ? "" : "s");
+    std::string text = fmt::format("{} {}", number(count), noun);
+    if (count == 1) return text;
+    return text.ends_with("ry") ? text.substr(0, text.size() - 1) + "ies" : text + (text.ends_with('x') ? "es" : "s");
 }
 
 std::string when(std::optional<Time> time) {

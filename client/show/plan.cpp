@@ -3,7 +3,7 @@
 #include "client/show/show.hpp"
 #include "proto/batch.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <set>
 
 namespace awagc::client {
@@ -35,11 +35,11 @@ void show_every_item(Terminal& to, const Outcome& outcome, std::string_view root
 
 /// Lists the candidates of the groups that `fits` picks, and returns their reasons.
 std::set<Reason> show_some(Terminal& to, std::string_view root, std::string_view candidates, Detail detail,
-                           bool (*fits)(Group)) {
+                           bool (*fits)(Reason)) {
     std::set<Reason> reasons;
     std::size_t count = 0;
     proto::each_candidate(candidates, [&](const Candidate& item) {
-        if (!fits(about(item.reason).group)) return;
+        if (!fits(item.reason)) return;
         reasons.insert(item.reason);
         if (!is_shown(count++, detail)) return;
         const bool names_itself = item.kind == Kind::policy || item.message.starts_with(item.path);
@@ -51,18 +51,30 @@ std::set<Reason> show_some(Terminal& to, std::string_view root, std::string_view
     return reasons;
 }
 
+void show_held(Terminal& to, std::string_view lead, const Total& total) {
+    const std::string amount = fmt::format(
+        "{} ({})", total.waiting < total.count ? number(total.waiting) + " of those" : counted(total.waiting, "item"),
+        byte_size(total.disk_bytes_waiting));
+    const std::string how_long = total.below_min_free ? "for a few seconds only, since the disk is below min_free"
+                                                      : "until " + local_time(total.waits_until.value_or(Time()));
+    const std::string text =
+        fmt::format("{} {} in the undo window {}.", total.dry_run ? "A sweep would hold" : "Holding", amount, how_long);
+    to.say(lead, to.paint(total.waiting < total.count ? Tone::plain : Tone::bold, text));
+    if (!total.dry_run) to.say(lead, "`awagc-client undo " + inert(total.sweep_id) + "` puts that back.");
+}
+
 /// The sentences that sum a total up, one a line.
 void show_total(Terminal& to, std::string_view lead, const Total& total) {
     std::string text =
         fmt::format(fmt::runtime(total.dry_run ? "A sweep would delete {} and free {}." : "Deleted {} and freed {}."),
                     counted(total.count, "item"), byte_size(total.freed));
     if (total.failed > 0) text += fmt::format(" {} failed.", number(total.failed));
-    to.say(lead, to.paint(Tone::bold, total.count == 0 && total.failed == 0 ? "Nothing to delete." : text));
-    if (total.waiting > 0) {
-        const std::string waiting = waiting_text({total.waiting, total.disk_bytes_waiting, total.waits_until});
-        to.say(lead, (total.dry_run ? "It would hold " : "Holding ") + waiting + '.');
-        if (!total.dry_run) to.say(lead, "`awagc-client undo " + inert(total.sweep_id) + "` puts that back.");
-    }
+    if (total.count == 0 && total.failed == 0)
+        text = total.blocked_targets > 0 ? "Nothing else to delete." : "Nothing to delete.";
+    if (total.blocked_targets > 0)
+        to.say(lead, to.paint(Tone::bold, "Blocked: " + counted(total.blocked_targets, "target") + '.'));
+    if (total.waiting == 0 || total.waiting < total.count || total.failed > 0) to.say(lead, to.paint(Tone::bold, text));
+    if (total.waiting > 0) show_held(to, lead, total);
     if (total.arrived_recently > 0) {
         to.say(lead, fmt::format("{} came here only lately; --age-by mtime goes by dates alone.",
                                  counted(total.arrived_recently, "old item")));
@@ -78,12 +90,13 @@ void show_target(Terminal& to, const proto::TargetRef& ref, const Outcome& outco
     }
     if (detail != Detail::summary) show_every_item(to, outcome, ref.root, candidates);
     show_reasons(to, outcome.reasons);
-    if (detail == Detail::summary)
-        show_some(to, ref.root, candidates, detail, [](Group group) { return group == Group::held; });
+    const auto is_news = [](Reason reason) { return about(reason).group == Group::held && reason != Reason::pinned; };
+    if (detail == Detail::summary) show_some(to, ref.root, candidates, detail, is_news);
     show_conclusion(to, outcome, ref.root, candidates, detail);
 }
 
-void show_compactly(Terminal& to, const proto::Outcomes& result, bool dry_run) {
+void show_compactly(Terminal& to, const proto::Outcomes& result, const Total& total) {
+    const bool dry_run = total.dry_run;
     std::vector<OverviewRow> rows;
     std::vector<std::string> warnings;
     for (const auto& target : result.all.targets) {
@@ -99,6 +112,10 @@ void show_compactly(Terminal& to, const proto::Outcomes& result, bool dry_run) {
             warnings.push_back(title_of(target.ref) + ": stopped early; the next sweep does the rest");
     }
     show_overview(to, std::move(rows), dry_run ? "RECLAIMABLE" : "DELETED", Detail::summary);
+    std::vector<std::string> kinds;
+    for (const auto& [kind, count] : total.count_by_kind) kinds.push_back(counted(count, token(kind)));
+    if (!kinds.empty()) to.say(dry_run ? "  What goes: " : "  What went: ", fmt::format("{}", fmt::join(kinds, ", ")));
+    if (total.blocked_targets > 0) to.say("  ", "`awagc-client plan DIR` says what to do about a blocked target.");
     show_warnings(to, warnings, "", Detail::summary);
 }
 
@@ -109,7 +126,11 @@ void Total::add(const Outcome& outcome) {
     dry_run = outcome.dry_run;
     if (outcome.ending) sweep_id = outcome.ending->sweep_id.value_or("");
     failed += summary.failed;
-    if (dry_run && summary.blocked > 0) return;
+    if (summary.blocked > 0 && summary.deleted == 0) {
+        ++blocked_targets;
+        return;
+    }
+    below_min_free |= outcome.below_min_free && summary.planned_delete > 0;
     count += dry_run ? summary.planned_delete : summary.deleted;
     freed += summary.disk_bytes_freed;
     waiting += summary.waiting;
@@ -118,6 +139,8 @@ void Total::add(const Outcome& outcome) {
     has_trash |= outcome.has_trash.value_or(false);
     for (const proto::ReasonCount& row : outcome.reasons) {
         if (row.reason == Reason::arrived_recently && !is_bulk(row.kind)) arrived_recently += row.count;
+        if (const auto going = dry_run && row.action == Action::remove ? row.count : row.deleted)
+            count_by_kind[row.kind] += going;
     }
 }
 
@@ -131,7 +154,7 @@ Total total_of(const proto::Outcomes& result) {
 
 void show_conclusion(Terminal& to, const Outcome& outcome, std::string_view root, std::string_view candidates,
                      Detail detail) {
-    const auto blocks = [](Group group) { return group == Group::busy || group == Group::damaged; };
+    const auto blocks = [](Reason reason) { return action_of(reason) == Action::blocked; };
     if (outcome.summary.blocked > 0) {
         for (const Reason reason : show_some(to, root, candidates, detail, blocks)) to.say("  ", about(reason).remedy);
     }
@@ -161,7 +184,7 @@ void show_outcomes(Terminal& to, const proto::Outcomes& result, Candidates candi
     const Total total = total_of(result);
     if (result.all.targets.empty() && !result.added) to.line("No agent tool has left anything there.");
     if (is_several(result.all) && detail == Detail::summary) {
-        show_compactly(to, result, total.dry_run);
+        show_compactly(to, result, total);
     } else {
         for (std::size_t position = 0, shown = 0; const auto& target : result.all.targets) {
             if (target.body && shown++ > 0) to.line();

@@ -24,6 +24,10 @@ struct Total {
     /// Candidates that only the time of their arrival keeps.
     std::uint64_t arrived_recently = 0;
     bool has_trash = false;
+    /// Whether any of it lies on a disk where nothing waits for long.
+    bool below_min_free = false;
+    std::map<Kind, std::uint64_t> count_by_kind;
+    std::uint64_t blocked_targets = 0;
 
     void add(const proto::Outcome& outcome);
 };

@@ -64,7 +64,9 @@ void show_many(std::vector<TargetStatus> targets) {
     for (std::size_t position = 0; const TargetStatus& target : targets) {
         total += target.reclaimable_disk_bytes;
         if (position++ >= shortlist) continue;
-        const std::string next = when(target.next_run_at) + (target.schedule == Schedule::manual ? " (manual)" : "");
+        const std::string next = when(target.next_run_at) + (target.blocked                        ? " (blocked)"
+                                                             : target.schedule == Schedule::manual ? " (manual)"
+                                                                                                   : "");
         table.row({byte_size(target.reclaimable_disk_bytes), next, title_of(target.ref)});
     }
     if (targets.size() > shortlist) table.row({"", "", number(targets.size() - shortlist) + " more; -v lists them"});

@@ -20,6 +20,14 @@ bool& bar_is_shown() {
     return shown;
 }
 
+/// With the spaces before it. A command in backticks is one word if it fits in `room`, so that it can be copied.
+std::string_view first_word(std::string_view text, std::size_t room) {
+    std::size_t within = text.find_first_not_of(' ');
+    if (within < text.size() && text[within] == '`' && text.find('`', within + 1) - within < room - 1)
+        within = text.find('`', within + 1);
+    return text.substr(0, text.find(' ', within));
+}
+
 } // namespace
 
 Terminal::Terminal(int fd)
@@ -57,9 +65,10 @@ std::string Terminal::wrapped(std::string_view lead, std::string_view text, std:
     if (text.empty()) lines.erase(lines.find_last_not_of(' ') + 1);
     if (width == SIZE_MAX) return lines.append(text) + '\n';
     const std::size_t start = width_of(lead);
-    const std::size_t indent = start <= width / 2 ? start : 6;
+    const std::size_t text_start = start + std::min(text.find_first_not_of(' '), text.size());
+    const std::size_t indent = text_start <= width * 2 / 3 ? text_start : 6;
     for (std::size_t column = start; !text.empty();) {
-        std::string_view word = text.substr(0, text.find(' ', text.find_first_not_of(' ')));
+        std::string_view word = first_word(text, width - indent);
         text.remove_prefix(word.size());
         if (column > indent && column + width_of(word) > width) {
             lines.erase(lines.find_last_not_of(' ') + 1).append("\n").append(column = indent, ' ');

@@ -62,9 +62,14 @@ void show_undone(const proto::Undone& result, Detail detail) {
     show_remainder(out(), result.refused.size(), detail);
     show_warnings(out(), result.warnings, "", Detail::every_item);
     out().line(out().paint(Tone::bold, result.count == 0 ? "Nothing came back." : "Put back " + amount(result) + '.'));
-    if (std::ranges::all_of(result.sweeps, [](const proto::HeldSweep& sweep) { return sweep.items.empty(); })) return;
-    out().say("",
-              "What came back is pinned, or the next sweep would take it again; `awagc-client unpin` lets an item go.");
+    const auto pinned = std::ranges::find_if(result.sweeps, [](const auto& sweep) { return !sweep.items.empty(); });
+    if (pinned != result.sweeps.end()) {
+        out().say("", fmt::format("What came back is pinned, or the next sweep would take it again. `awagc-client "
+                                  "unpin {}` lets it go.",
+                                  inert(pinned->id)));
+    }
+    if (result.left_waiting.value_or(0) > result.refused.size())
+        out().say("", "More is waiting; `awagc-client undo --list` shows it.");
 }
 
 void show_emptied(const proto::Undone& result) {

@@ -17,7 +17,9 @@ struct Pin {
     std::optional<std::string> path;
     std::optional<std::string> description;
     std::optional<Time> time;
-    AWAGC_FIELDS(kind, id, path, description, time)
+    /// The sweep whose undoing set it.
+    std::optional<std::string> sweep_id;
+    AWAGC_FIELDS(kind, id, path, description, time, sweep_id)
 
     [[nodiscard]] auto identity() const { return std::tuple(path, path ? std::nullopt : id); }
 };

@@ -56,8 +56,8 @@ Outcome sweep(Target& target, const Job& job) {
 }
 
 void undo(Target& target, Undoing& undoing) {
-    const auto pin_of = [](const WaitingItem& item) {
-        return Pin{item.kind, item.id, item.path, item.description, item.time};
+    const auto pin_of = [&](const WaitingItem& item) {
+        return Pin{item.kind, item.id, item.path, item.description, item.time, undoing.batch.header().sweep_id};
     };
     undoing.batch.reopen();
     // The pins come first, so that a kill leaves no item back in the target without one.

@@ -42,6 +42,10 @@ void Enroller::keep_protective_flags(TargetSpec& spec, const Config& config, con
     options.enrolled_flags = {};
 }
 
+void Enroller::keep_options_if_renamed(TargetSpec& spec) const {
+    if (const auto old = enrolments_.before_renaming(spec.id)) spec.options = old->spec().options;
+}
+
 proto::Outcome Enroller::enrol(const OpenTarget& open, gc::Listener& listener, Mode mode) {
     const TargetId& id = open.spec.id;
     const auto settings = open.target.settings();
@@ -67,10 +71,13 @@ proto::Outcome Enroller::enrol(const OpenTarget& open, gc::Listener& listener, M
         update(status, *outcome.plan, account, gc::Review::none);
         if (unfit) status.block({wall_clock(), std::nullopt, *unfit, true, Exit::bad_config});
     });
+    const auto before_renaming = enrolments_.before_renaming(id);
     enrolments_.enrol(Enrolment::of(open.spec, settings));
     timetable_.add(id.key(), wall_clock(), Instant::now());
     spdlog::info("{}: enrolled", inert(id.title()));
     monitor_.announce(proto::EventType::enrolled, id);
+    // Another project may have taken the old name, and then keeps its record.
+    if (before_renaming && !identity_of(before_renaming->id)) withdraw(before_renaming->id, open.halt);
     return shown;
 }
 

@@ -19,6 +19,9 @@ public:
     /// because dropping it would delete more.
     void keep_protective_flags(TargetSpec& spec, const Config& config, const os::Halt& halt) const;
 
+    /// A project that a scan meets under a new name is enrolled as it was under the old one.
+    void keep_options_if_renamed(TargetSpec& spec) const;
+
     enum class Mode : std::uint8_t { preview, record };
     /// Returns what the first scheduled run would do.
     proto::Outcome enrol(const OpenTarget& open, gc::Listener& listener, Mode mode);

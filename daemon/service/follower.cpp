@@ -39,16 +39,24 @@ void Follower::change_each(const std::function<bool(Followed&)>& change) {
 }
 
 void Follower::remember_withdrawn(const TargetId& id) {
-    change_each([&](Followed& followed) {
-        if (std::ranges::count(followed.withdrawn, id.key()) > 0) return false;
-        followed.withdrawn.push_back(id.key());
-        return true;
-    });
+    const auto enrolment = enrolments_.find(id);
+    std::vector<std::string> names = enrolment ? enrolment->identities : std::vector<std::string>();
+    names.push_back(id.key());
+    for (const std::string& name : names) {
+        change_each([&](Followed& followed) {
+            if (std::ranges::count(followed.withdrawn, name) > 0) return false;
+            followed.withdrawn.push_back(name);
+            return true;
+        });
+    }
 }
 
 bool Follower::was_withdrawn(const TargetId& id) const {
+    const auto is_its = [key = id.key(), identity = identity_of(id)](const std::string& name) {
+        return name == key || name == identity;
+    };
     return std::ranges::any_of(enrolments_.followed(), [&](const Followed& followed) {
-        return std::ranges::count(followed.withdrawn, id.key()) > 0;
+        return std::ranges::any_of(followed.withdrawn, is_its);
     });
 }
 
@@ -64,19 +72,12 @@ void Follower::catch_up(const Followed& followed, const os::Halt& halt) {
     std::vector<TargetSpec> found;
     os::run_at(os::Priority::background, [&] { found = finder_.below(selection, *config, followed.folder, search); });
 
-    for (const TargetSpec& spec : enrolments_.specs()) {
-        // One with flags of its own stays, since it would come back without them.
-        const bool is_as_followed = spec.id.is_project() && is_within(spec.id.root, followed.folder) &&
-                                    spec.options.flags == finder_.spec_of(spec.id, selection).options.flags;
-        if (is_as_followed && os::peek(parent_of(spec.id.root)) && !os::peek(spec.id.root, os::Links::keep))
-            enroller_.withdraw(spec.id, halt);
-    }
-
     const auto is_wanted = [&](const TargetId& id) {
         const auto all = enrolments_.followed();
         return types_.find(id.type)->is_followed && !enroller_.has(id) && !was_withdrawn(id) &&
                std::ranges::count(all, followed.folder, &Followed::folder) > 0;
     };
+    for (TargetSpec& spec : found) enroller_.keep_options_if_renamed(spec);
     const auto round = opener_.round_of(found);
     for (const TargetSpec& spec : found) {
         try {
@@ -87,6 +88,14 @@ void Follower::catch_up(const Followed& followed, const os::Halt& halt) {
         } catch (const Failure& failure) {
             spdlog::warn("{}: not enrolled: {}", inert(spec.id.title()), inert(failure.what()));
         }
+    }
+
+    for (const TargetSpec& spec : enrolments_.specs()) {
+        // One with flags of its own stays, since it would come back without them.
+        const bool is_as_followed = spec.id.is_project() && is_within(spec.id.root, followed.folder) &&
+                                    spec.options.flags == finder_.spec_of(spec.id, selection).options.flags;
+        if (is_as_followed && os::peek(parent_of(spec.id.root)) && !os::peek(spec.id.root, os::Links::keep))
+            enroller_.withdraw(spec.id, halt);
     }
 }
 

@@ -21,23 +21,15 @@ std::vector<std::string> settle_regardless(const OpenTarget& open, const gc::Job
 }
 
 /// What a person would not expect of the undo window.
-std::optional<std::string> caveat_on_waiting(const OpenTarget& open, const gc::Plan& plan, Mode mode) {
+std::optional<std::string> caveat_on_waiting(const OpenTarget& open, const gc::Plan& plan) {
     const auto is_doubtful = [](const gc::Candidate& item) {
         return disposable(item.reason) && item.wait == gc::Wait::if_possible;
     };
-    if (!open.waiting.can_hold()) {
-        if (std::ranges::none_of(plan.candidates(), is_doubtful)) return std::nullopt;
+    if (!open.waiting.can_hold() && std::ranges::any_of(plan.candidates(), is_doubtful))
         return "--ephemeral holds nothing, so what is doubtful is freed at once too";
-    }
-    // A person who is shown a plan may yet ask for it to be undoable.
-    const bool may_wait =
-        mode == Mode::dry_run && !open.spec.options.compatible && open.config.undo_window.value != Duration();
-    if (std::ranges::none_of(plan.candidates(), [&](const gc::Candidate& item) {
-            return item.waits || (may_wait && disposable(item.reason));
-        }))
+    if (!open.is_below_min_free() ||
+        std::ranges::none_of(plan.candidates(), [](const auto& item) { return item.waits; }))
         return std::nullopt;
-    const auto space = os::free_space_at(open.spec.id.root);
-    if (!space || !open.config.min_free.value.is_missed(*space)) return std::nullopt;
     return "this disk has less than min_free (" + open.config.min_free.value.text() +
            "); while it does, whatever waits for undo is freed within seconds";
 }
@@ -70,6 +62,11 @@ gc::Consent OpenTarget::consent(gc::Confirmation confirmation, gc::Review review
     return given;
 }
 
+bool OpenTarget::is_below_min_free() const {
+    const auto space = os::free_space_at(spec.id.root);
+    return space && config.min_free.value.is_missed(*space);
+}
+
 gc::Outcome OpenTarget::collect(const gc::Job& job, Mode mode) const {
     if (const auto tightened = enrolment ? enrolment->tightened_by(target.settings(), job.review) : std::nullopt) {
         gc::Plan plan = gc::look(target, job);
@@ -88,7 +85,7 @@ gc::Outcome OpenTarget::collect(const gc::Job& job, Mode mode) const {
                                                                          : std::nullopt) {
         outcome.warnings.push_back("the schedule keeps less, since it is enrolled with " + *stricter);
     }
-    if (auto caveat = caveat_on_waiting(*this, *outcome.plan, mode)) outcome.warnings.push_back(std::move(*caveat));
+    if (auto caveat = caveat_on_waiting(*this, *outcome.plan)) outcome.warnings.push_back(std::move(*caveat));
     return outcome;
 }
 

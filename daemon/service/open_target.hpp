@@ -32,6 +32,7 @@ struct OpenTarget {
     /// What stands above the target's policy in a job with this confirmation. What nobody reviews can be undone.
     [[nodiscard]] gc::Consent consent(gc::Confirmation confirmation, gc::Review review,
                                       Undoable undoable = Undoable::if_doubtful, const Sweeper& sweeper = {}) const;
+    [[nodiscard]] bool is_below_min_free() const;
     /// Plans or sweeps. A policy that keeps less than the enrolled one blocks the target.
     [[nodiscard]] gc::Outcome collect(const gc::Job& job, Mode mode) const;
     /// Closes the target's batches that a sweep, an undo or a kill left open, and brings `waiting` up to date.

@@ -125,7 +125,8 @@ void OutcomeRecorder::record_longer_limits(const OpenTarget& open) const {
     }
     if (const auto& environment = open.spec.options.environment)
         changed |= enrolment.lengthen(*environment, open.target.settings());
-    if (changed) enrolments_.amend(enrolment);
+    if (changed) spdlog::info("{}: recording a longer retention", inert(enrolment.id.title()));
+    if (enrolment.note_identity() || changed) enrolments_.amend(enrolment);
 }
 
 } // namespace awagc::service

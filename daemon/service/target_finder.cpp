@@ -133,10 +133,15 @@ TargetSpec TargetFinder::spec_of(TargetId id, const Selection& selection) const 
     Options options{.flags = type != nullptr ? taken_by(*type, selection.flags) : Flags(),
                     .environment = selection.env,
                     .compatible = selection.compatible};
-    if (const auto enrolment = enrolments_.find(id)) {
+    auto enrolment = enrolments_.find(id);
+    if (!enrolment) enrolment = enrolments_.before_renaming(id);
+    if (enrolment) {
         if (!options.environment) options.environment = enrolment->options.env;
         options.enrolled_flags = enrolment->options.flags;
         options.enrolled_environment = enrolment->options.env.value_or(Environment());
+    } else if (type != nullptr && id.is_project()) {
+        // A project that has just appeared in a followed folder is protected before the daily look enrols it.
+        options.enrolled_flags = taken_by(*type, enrolments_.flags_followed_at(id.root));
     }
     return {std::move(id), std::move(options)};
 }

@@ -91,7 +91,7 @@ function scenes.undo_and_pin()
   vim.fn.search(id)
   command("AwagcUnpin", "unpinned run " .. id)
   expect_buffer("run-expired")
-  command("AwagcPin nonsense", "no candidate has the id or path nonsense")
+  command("AwagcPin nonsense", "no item has the id or path nonsense")
 end
 
 function scenes.blocks()

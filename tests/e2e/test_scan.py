@@ -89,6 +89,49 @@ def test_following_enrols_what_appears_and_remembers_what_was_removed(user):
 
 
 @pytest.mark.linux
+def test_a_renamed_project_keeps_its_flags_and_stays_withdrawn(user):
+    thesis, archive = (Store(user.home / "src" / name) for name in ("thesis", "archive"))
+    thesis.configure("[gc]\nkeep_last_checkpoints = 1")
+    thesis.history(4)
+    user.run("add", thesis.root, "--keep-last", "500")
+    user.run("add", "--follow", user.home)
+    user.run("remove", archive.root)
+    for store in (thesis, archive):
+        store.root.rename(f"{store.root}-2027")
+    assert user.target("plan", f"{thesis.root}-2027")["summary"]["planned_delete"] == 0
+    user.run("stop")
+    user.daemon(env=user.clock("+25h"))
+    wait_until(lambda: enrolled(user) == {"thesis-2027"})
+    assert user.target("status")["flags"]["keep_last"] == 500
+
+
+def test_a_project_keeps_its_flags_when_another_takes_its_name(user):
+    old = Store(user.home / "app")
+    user.run("add", old.root, "--keep-last", "500")
+    old.root.rename(user.home / "app-old")
+    user.run("sweep", "--yes", Store(old.root).root)
+    user.run("add", "--scan", user.home, "--keep-last", "5")
+    assert [target["flags"]["keep_last"] for target in user.data("status")["targets"]] == [500, 500]
+
+
+def test_a_followed_folders_flags_protect_a_project_that_is_not_yet_enrolled(user):
+    user.run("add", "--follow", user.home, "--keep-last", "500")
+    new = Store(user.home / "new")
+    new.configure("[gc]\nkeep_last_checkpoints = 1")
+    new.history(4)
+    assert user.target("plan", new.root)["summary"]["planned_delete"] == 0
+
+
+def test_a_plan_of_several_targets_names_the_kinds_that_go_and_what_is_blocked(user, agents):
+    agents.plan("p", "applied")
+    for name in ("p-1", "p-2"):
+        agents.sandbox(name, OLD)
+    write(Store(user.home / "other").path / "locks/odd.lock", "junk")
+    shown = user.run("plan", "--scan", user.home).stdout
+    assert "What goes: 2 sandboxes\n" in shown and "Blocked: 1 target." in shown
+
+
+@pytest.mark.linux
 @pytest.mark.as_root
 def test_below_min_free_targets_run_at_once_and_then_a_person_is_told(user, mount):
     mount("-t", "tmpfs", "-o", "size=8m", "none", write(user.home / "disk/x").parent)

@@ -272,3 +272,30 @@ def test_pins_that_cannot_be_read_keep_everything(user):
     run = store.run(OLD)
     write(store.path / ".awagc/pins", "not a pin\n")
     assert user.reasons("sweep", "--yes") == {run.name: "unreadable"}
+
+
+def test_the_pins_of_an_undone_sweep_are_listed_and_lifted_from_anywhere(user, store):
+    runs = [store.run(OLD) for _ in range(3)]
+    user.run("pin", runs[0])
+    sweep = user.target("sweep", "--yes", "--undoable")["sweep_id"]
+    assert f"`awagc-client unpin {sweep}`" in user.run("undo").stdout
+    for flags in ([], ["--everywhere"]):
+        assert len(user.data("pin", *flags, cwd=user.home)["pins"]) == 3
+    assert len(user.data("unpin", sweep, cwd=user.home)["pins"]) == 2
+    user.run("gc")
+    assert [run.exists() for run in runs] == [True, False, False]
+
+
+def test_undo_says_when_more_is_waiting(user, store):
+    for _ in range(2):
+        store.run(OLD)
+        user.run("sweep", "--yes", "--undoable")
+    assert ["More is waiting" in user.run("undo").stdout for _ in range(2)] == [True, False]
+
+
+def test_on_a_disk_below_min_free_no_undo_is_offered_or_promised(user, store):
+    write(user.config, 'min_free = "1000TiB"')
+    run = store.run(OLD)
+    assert "cannot be held" in user.run("sweep", answer="u\n", code=1).stderr and run.exists()
+    shown = user.run("sweep", "--yes", "--undoable").stdout
+    assert "for a few seconds only" in shown and "until" not in shown

@@ -15,6 +15,7 @@ proto::Outcomes add(const proto::AddParams& params, const Request& request, cons
     if (selection.scan) {
         if (selected.specs.empty() && !params.follow) selector.finder.found_none(selection, "there");
         added.already_enrolled = std::erase_if(selected.specs, [&](const auto& spec) { return enroller.has(spec.id); });
+        for (TargetSpec& spec : selected.specs) enroller.keep_options_if_renamed(spec);
     }
     for (TargetSpec& spec : selected.specs) enroller.keep_protective_flags(spec, *selected.config, request.halt);
 

@@ -81,4 +81,9 @@ bool find_candidate(const proto::ItemParams& params, const Request& request, con
     return best.is_found();
 }
 
+std::string no_such_item(const proto::ItemParams& params, const std::string& caveats) {
+    return fmt::format("no item has the id or path {}{}; `awagc-client plan -v` lists the items",
+                       params.item.value_or(""), caveats);
+}
+
 } // namespace awagc::service

@@ -49,4 +49,7 @@ using FoundCandidate = std::function<void(const OpenTarget&, const Inspection&, 
 bool find_candidate(const proto::ItemParams& params, const Request& request, const Selector& selector,
                     const FoundCandidate& found, std::string& caveats);
 
+/// What to say when `find_candidate` has found none.
+std::string no_such_item(const proto::ItemParams& params, const std::string& caveats);
+
 } // namespace awagc::service

@@ -14,12 +14,15 @@ struct PlacedPin {
     gc::Pin pin;
 };
 
-/// Outside any project, those of what is enrolled too.
+/// Outside any project, also those of what is enrolled or lies in the home folder.
 std::vector<PlacedPin> pins_of(const proto::ItemParams& params, const Request& request, const Selector& selector,
                                WaitingTable& waiting, std::vector<std::string>& warnings) {
     UndoSelection chosen = targets_for(params, request, selector, waiting);
-    if (chosen.is_anywhere)
+    if (chosen.is_anywhere || params.selection.everywhere) {
         std::ranges::copy(selector.opener.round_of({})->enrolled(), std::back_inserter(chosen.specs));
+        std::ranges::move(selector.select({.scan = true, .env = params.selection.env}, request).specs,
+                          std::back_inserter(chosen.specs));
+    }
     std::vector<PlacedPin> pins;
     std::set<std::string> bases;
     with_each(chosen, [&](const OpenTarget& open) {
@@ -90,7 +93,7 @@ proto::Pins pin(const proto::ItemParams& params, const Request& request, const S
         spec = open.spec;
     };
     if (!find_candidate(params, request, selector, found, caveats) || !placed || !spec) {
-        throw Failure(Exit::not_found, "no candidate has the id or path " + *params.item + caveats);
+        throw Failure(Exit::not_found, no_such_item(params, caveats));
     }
     // Under the target's lock, so that no sweep that began before the pin is still to delete anything.
     selector.opener.with_target(
@@ -111,18 +114,34 @@ proto::Pins unpin(const proto::ItemParams& params, const Request& request, const
     const ItemName name(params);
     proto::Pins result;
     BestFit best(name);
-    std::optional<PlacedPin> found;
+    std::optional<PlacedPin> fitting;
+    std::vector<PlacedPin> lifted;
     for (PlacedPin& placed : pins_of(params, request, selector, waiting, result.warnings)) {
         const proto::Item item = to_wire(placed.pin, placed.base);
-        if (best.offer(item.kind, item.id.value_or(""), item.path.value_or(""))) found = std::move(placed);
+        if (placed.pin.sweep_id == name.text()) {
+            lifted.push_back(std::move(placed));
+        } else if (best.offer(item.kind, item.id.value_or(""), item.path.value_or(""))) {
+            fitting = std::move(placed);
+        }
     }
-    if (!best.is_found() || !found)
+    if (lifted.empty() && best.is_found() && fitting) lifted.push_back(std::move(*fitting));
+    if (lifted.empty())
         throw Failure(Exit::not_found, "no pin has the id or path " + name.text() + "; `awagc-client pin` lists them");
-    change(*found, [&](std::vector<gc::Pin>& pins) {
-        std::erase_if(pins, [&](const gc::Pin& pin) { return pin.identity() == found->pin.identity(); });
-    });
-    renew_status(found->target, params.selection, request, selector, recorder, monitor);
-    return {.pins = {shown(*found, selector.types)}};
+
+    // The pins of one base come one after another.
+    for (auto first = lifted.begin(); first != lifted.end();) {
+        std::set<decltype(first->pin.identity())> identities;
+        const PlacedPin& place = *first;
+        for (; first != lifted.end() && first->base == place.base; ++first) {
+            identities.insert(first->pin.identity());
+            result.pins.push_back(shown(*first, selector.types));
+        }
+        change(place, [&](std::vector<gc::Pin>& pins) {
+            std::erase_if(pins, [&](const gc::Pin& pin) { return identities.contains(pin.identity()); });
+        });
+        renew_status(place.target, params.selection, request, selector, recorder, monitor);
+    }
+    return result;
 }
 
 } // namespace awagc::service

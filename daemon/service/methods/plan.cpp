@@ -19,6 +19,7 @@ proto::Outcomes plan(const proto::PlanParams& params, const Request& request, co
 
         proto::Outcome& body = result.body.emplace(to_wire(recorder.record_plan(open, outcome, gc::Review::by_person)));
         body.has_trash = outcome.plan->has_trash;
+        if (open.is_below_min_free()) body.below_min_free = true;
         body.candidates_bounded = streamer.bounds(*outcome.plan);
         result.exit_code = outcome.exit();
     };

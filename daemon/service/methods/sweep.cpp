@@ -39,6 +39,7 @@ proto::Outcomes sweep(const proto::SweepParams& params, const Request& request, 
         proto::Outcome& body =
             result.body.emplace(to_wire(recorder.record_sweep(open, outcome, gc::Review::by_person, sweeper)));
         if (body.ending) body.ending->sweep_id = sweeper.sweep_id;
+        if (open.is_below_min_free()) body.below_min_free = true;
         body.candidates_bounded = streamer.bounds(*outcome.plan);
         result.exit_code = outcome.exit();
     };

@@ -140,6 +140,8 @@ proto::Undone undo(const proto::UndoParams& params, const Request& request, cons
         spdlog::info("{}: {} put back by {}", inert(id.title()), result.count - count, inert(request.caller()));
         monitor.announce({.event = proto::EventType::undone, .target = monitor.describe(id), .by = request.caller()});
     });
+    const std::uint64_t waited = waiting.sum(chosen.batches).waiting_count;
+    result.left_waiting = waited - std::min(waited, result.count);
     if (result.count == 0 && result.refused.empty() && chosen.warnings.empty())
         chosen.warnings.emplace_back("it is being freed or put back by another job");
     if (!result.refused.empty() || !chosen.warnings.empty()) result.exit_code = Exit::failed;

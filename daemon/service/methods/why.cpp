@@ -89,8 +89,7 @@ proto::Why why(const proto::ItemParams& params, const Request& request, const Se
     }
     if (!answer) answer = why_waiting(params, request, selector, waiting);
     if (const ItemName name(params); !answer && !name.exists()) answer = why_gone(name, selector.types, database);
-    if (!answer)
-        throw Failure(Exit::not_found, "no candidate has the id or path " + params.item.value_or("") + caveats);
+    if (!answer) throw Failure(Exit::not_found, no_such_item(params, caveats));
     return *answer;
 }
 

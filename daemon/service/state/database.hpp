@@ -22,7 +22,7 @@ struct EnrolledTarget {
 struct Followed {
     std::string folder;
     Enrolment::Recorded options;
-    /// The keys of the targets that a person has withdrawn since.
+    /// The keys and identities of the targets that a person has withdrawn since.
     std::vector<std::string> withdrawn;
     Time searched_at;
     AWAGC_FIELDS(folder, options, withdrawn, searched_at)

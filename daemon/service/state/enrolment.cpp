@@ -24,10 +24,26 @@ bool has_fallen_back(const Setting& now, const Limit& then) {
 
 } // namespace
 
+std::optional<std::string> identity_of(const TargetId& id) {
+    const auto root = id.is_project() ? os::peek(id.root, os::Links::keep) : std::nullopt;
+    if (!root) return std::nullopt;
+    return fmt::format("{}:{}#{}", id.type, id.name.value_or(""), root->id.inode);
+}
+
 Enrolment Enrolment::of(const TargetSpec& spec, const std::vector<Setting>& settings) {
     Enrolment enrolment{spec.id, {spec.options.flags, spec.options.environment}};
+    enrolment.note_identity();
     for (const Setting& setting : settings) enrolment.policy.push_back(limit_of(setting));
     return enrolment;
+}
+
+bool Enrolment::note_identity() {
+    constexpr std::size_t identity_limit = 4;
+    const auto identity = identity_of(id);
+    if (!identity || std::ranges::count(identities, *identity) > 0) return false;
+    if (identities.size() == identity_limit) identities.erase(identities.begin());
+    identities.push_back(*identity);
+    return true;
 }
 
 std::optional<std::string> Enrolment::tightened_by(const std::vector<Setting>& settings, gc::Review review) const {

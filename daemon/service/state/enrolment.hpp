@@ -7,6 +7,10 @@
 /// migration, unless an absent member's default is right.
 namespace awagc::service {
 
+/// What a project's target is known by after its folder has been renamed. Nothing for other targets. A new folder can
+/// get the inode of a deleted one, so this is only ever a ground for keeping more.
+std::optional<std::string> identity_of(const TargetId& id);
+
 /// A target that the schedule may sweep, and the policy that a person saw when they enrolled it.
 struct Enrolment {
     struct Recorded {
@@ -27,7 +31,9 @@ struct Enrolment {
     TargetId id;
     Recorded options;
     std::vector<Limit> policy;
-    AWAGC_FIELDS(id, options, policy)
+    /// Those of the last few folders that had this path, newest last.
+    std::vector<std::string> identities;
+    AWAGC_FIELDS(id, options, policy, identities)
 
     static Enrolment of(const TargetSpec& spec, const std::vector<gc::Setting>& settings);
     [[nodiscard]] TargetSpec spec() const { return {id, {.flags = options.flags, .environment = options.env}}; }
@@ -40,6 +46,8 @@ struct Enrolment {
     [[nodiscard]] std::optional<std::string> stricter_than(const std::vector<gc::Setting>& settings) const;
     /// The limits that this record does not have, as after an upgrade.
     [[nodiscard]] std::vector<gc::Setting> unseen_among(std::vector<gc::Setting> settings) const;
+    /// Records the identity of the folder that has its path now. False if that is known already.
+    bool note_identity();
     /// Records each limit that a file has raised, so that going back to the old one counts as tightening.
     bool raise(const std::vector<gc::Setting>& settings);
     /// Takes over each variable of `environment` that keeps more. `settings` are those that it gives.

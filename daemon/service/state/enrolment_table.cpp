@@ -1,5 +1,6 @@
 #include "daemon/service/state/enrolment_table.hpp"
 
+#include "base/paths.hpp"
 #include "base/text.hpp"
 
 #include <spdlog/spdlog.h>
@@ -36,6 +37,18 @@ std::shared_ptr<const Enrolment> EnrolmentTable::find(const std::string& key) co
     return found == enrolments_.end() ? nullptr : found->second;
 }
 
+std::shared_ptr<const Enrolment> EnrolmentTable::before_renaming(const TargetId& id) const {
+    const auto identity = empty() || find(id) ? std::nullopt : identity_of(id);
+    std::vector<std::shared_ptr<const Enrolment>> alike;
+    std::unique_lock lock(mutex_);
+    for (const auto& [key, enrolment] : enrolments_) {
+        if (identity && std::ranges::count(enrolment->identities, *identity) > 0) alike.push_back(enrolment);
+    }
+    lock.unlock();
+    const auto gone = std::ranges::find_if(alike, [&](const auto& old) { return identity_of(old->id) != identity; });
+    return gone != alike.end() ? *gone : nullptr;
+}
+
 TargetStatus EnrolmentTable::status(const TargetId& id) const {
     const std::scoped_lock lock(mutex_);
     const auto found = statuses_.find(id.key());
@@ -45,6 +58,13 @@ TargetStatus EnrolmentTable::status(const TargetId& id) const {
 std::vector<Followed> EnrolmentTable::followed() const {
     const std::scoped_lock lock(mutex_);
     return followed_;
+}
+
+proto::Flags EnrolmentTable::flags_followed_at(const std::string& path) const {
+    const std::scoped_lock lock(mutex_);
+    const auto depth = [&](const Followed& each) { return is_within(path, each.folder) ? each.folder.size() : 0; };
+    const auto nearest = std::ranges::max_element(followed_, {}, depth);
+    return nearest != followed_.end() && depth(*nearest) > 0 ? nearest->options.flags : proto::Flags();
 }
 
 bool EnrolmentTable::empty() const {
@@ -88,7 +108,6 @@ void EnrolmentTable::amend(const Enrolment& enrolment) {
     if (found == enrolments_.end() || database_.storage() == Storage::ephemeral) return;
     found->second = std::make_shared<const Enrolment>(enrolment);
     lock.unlock();
-    spdlog::info("{}: recording a longer retention", inert(enrolment.id.title()));
     save(enrolment.id);
 }
 

@@ -17,8 +17,12 @@ public:
     /// Null if it is not enrolled.
     [[nodiscard]] std::shared_ptr<const Enrolment> find(const std::string& key) const;
     [[nodiscard]] std::shared_ptr<const Enrolment> find(const TargetId& id) const { return find(id.key()); }
+    /// The record that a project which is not enrolled had before it was renamed, or null. This one does read the disk.
+    [[nodiscard]] std::shared_ptr<const Enrolment> before_renaming(const TargetId& id) const;
     [[nodiscard]] TargetStatus status(const TargetId& id) const;
     [[nodiscard]] std::vector<Followed> followed() const;
+    /// Those of the nearest followed folder that holds `path`, if any does.
+    [[nodiscard]] proto::Flags flags_followed_at(const std::string& path) const;
     [[nodiscard]] bool empty() const;
 
     // These store the change first, so that after a failure nothing has changed.

@@ -108,12 +108,11 @@ private:
             if (&record == &damaged) newer = all;
             all += record.kind == Kind::checkpoint && record.health == Record::Health::whole ? 1 : 0;
         }
-        return text +
-               fmt::format(
-                   ". Moving this checkpoint out of the store loses it alone. As a last resort{}, --keep-last {} "
-                   "deletes {} checkpoint{}: this one and all before it",
-                   newer == 0 ? ", after a new checkpoint" : "", std::max<std::size_t>(newer, 1), all - newer,
-                   all - newer == 1 ? "" : "s");
+        return text + fmt::format(". Or move this checkpoint's folder out of the store, which loses no other. As a "
+                                  "last resort{}, --keep-last {} "
+                                  "deletes {} checkpoint{}: this one and all before it",
+                                  newer == 0 ? ", after a new checkpoint" : "", std::max<std::size_t>(newer, 1),
+                                  all - newer, all - newer == 1 ? "" : "s");
     }
 
     void add_blobs(const Marks& marks) {

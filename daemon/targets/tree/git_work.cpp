@@ -20,6 +20,8 @@ std::string commits(std::size_t count) {
     return fmt::format("{}{} commit{}", count, count == commit_count_limit ? " or more" : "", count == 1 ? "" : "s");
 }
 
+std::string branch_to_save(const ObjectId& head) { return "branch saved-" + os::to_hex(head).substr(0, 8); }
+
 /// A clone of a folder that has since been deleted is the only copy, whatever its remote-tracking branches say.
 bool remote_has_gone(const os::Repository& repository, const std::string& where, const std::string& reference) {
     const auto parts = split(reference, '/');
@@ -123,9 +125,12 @@ private:
                                           {changes.untracked, "untracked"}}) {
             if (count > 0) parts.push_back(fmt::format("{} {}", count, name));
         }
+        std::vector<std::string> save{"add --all", "commit"};
+        if (const auto head = parts.empty() ? os::Repository::Reference() : repository.head();
+            head.name == "HEAD" && head.commit)
+            save.push_back(branch_to_save(*head.commit));
         if (!parts.empty())
-            found(checkout, fmt::format("{}", fmt::join(parts, ", ")), {"add --all", "commit"},
-                  {"reset --hard", "clean -d --force"});
+            found(checkout, fmt::format("{}", fmt::join(parts, ", ")), save, {"reset --hard", "clean -d --force"});
         if (changes.ignored == 0) return;
         found(checkout, fmt::format("{} ignored, such as {}", changes.ignored, changes.first_ignored),
               {"status --ignored"}, {"clean -dX --force"});
@@ -142,8 +147,8 @@ private:
                 if (commit && lasts) lasting.push_back(*commit);
             }
             if (const std::size_t count = repository.commits_only_in({*head.commit}, lasting, commit_count_limit)) {
-                found(checkout, commits(count) + " on a detached HEAD",
-                      {"branch saved-" + os::to_hex(*head.commit).substr(0, 8)}, {"worktree remove --force ."});
+                found(checkout, commits(count) + " on a detached HEAD", {branch_to_save(*head.commit)},
+                      {"worktree remove --force ."});
             }
         }
         const auto registration = is_within(folders.own, entry_) ? std::nullopt : os::Dir::open(folders.own);
