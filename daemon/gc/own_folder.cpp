@@ -2,6 +2,7 @@
 
 #include "daemon/os/random.hpp"
 
+#include <fmt/format.h>
 #include <set>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -10,6 +11,8 @@ namespace awagc::gc {
 namespace {
 
 constexpr std::string_view trash_prefix = ".awagc-trash-";
+
+std::string mark_of(std::string_view name) { return fmt::format("-{:016x}", std::hash<std::string_view>()(name)); }
 
 std::set<std::string>& ignore_files() {
     static std::set<std::string> names{".gitignore"};
@@ -32,6 +35,10 @@ std::string own_folder_name(const os::Stat& base) {
 }
 
 std::string new_trash_name() { return std::string(trash_prefix) + os::random_token(); }
+
+std::string new_trash_name_for(std::string_view name) { return new_trash_name() + mark_of(name); }
+
+bool is_trash_of(std::string_view trash, std::string_view name) { return trash.ends_with(mark_of(name)); }
 
 bool is_trash(std::string_view name) { return name.starts_with(trash_prefix); }
 

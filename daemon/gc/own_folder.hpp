@@ -16,6 +16,9 @@ inline bool is_ours(std::string_view name) { return name == ".awagc" || name.sta
 
 /// Trash is what a sweep has taken out of a target, in one step, and has yet to free.
 std::string new_trash_name();
+/// One that tells, even after a kill, whether the trash had a given name before.
+std::string new_trash_name_for(std::string_view name);
+bool is_trash_of(std::string_view trash, std::string_view name);
 bool is_trash(std::string_view name);
 
 /// Nothing if there is none. Throws a `Failure` if another user has put something in its place.

@@ -103,7 +103,7 @@ void WayOut::gather(const os::Dir& parent, const os::DirEntry& entry, std::optio
 
 void WayOut::put_beside(const os::Dir& parent, const os::DirEntry& entry, std::optional<os::FileId> judged) {
     if (entry.type != os::FileType::folder) return parent.unlink(entry.name);
-    const std::string trash = new_trash_name();
+    const std::string trash = new_trash_name_for(entry.name);
     move_judged(parent, entry.name, judged, parent, trash);
     const std::scoped_lock lock(mutex_);
     trash_.push_back(relative_to(parent.path_of(trash), base_.path()));

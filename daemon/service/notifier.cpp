@@ -15,9 +15,9 @@ void notify(const Config& config, const std::string& message) {
     std::vector<std::string> command = chosen ? *chosen : os::desktop_notifier(inert(message));
     if (chosen) command.emplace_back("awagc: " + inert(message));
 
-    // The thread may outlive the daemon's statics, so it holds the log itself.
-    const auto run = [command, log = spdlog::default_logger(),
-                      level = chosen ? spdlog::level::warn : spdlog::level::debug] {
+    // The thread may outlive the daemon's statics, so its log is never destroyed.
+    static const auto& log = *new auto(spdlog::default_logger());
+    const auto run = [command, level = chosen ? spdlog::level::warn : spdlog::level::debug] {
         try {
             const Finished notifier = run_program(command, process_environment(), std::chrono::minutes(1));
             if (!notifier.succeeded) log->log(level, "{} failed: {}", inert(command.front()), inert(notifier.errors));

@@ -48,7 +48,8 @@ gc::Consent OpenTarget::consent(gc::Confirmation confirmation, gc::Review review
                                        " holds nothing, so this sweep could not be undone; nothing was deleted");
     }
     const TargetId& id = spec.id;
-    const Scope usual = review == gc::Review::none ? Scope::what_may_be_missed : Scope::what_is_doubtful;
+    const Scope usual = review == gc::Review::none || (may_lack_records && !enrolment) ? Scope::what_may_be_missed
+                                                                                       : Scope::what_is_doubtful;
     given.undo = {undoable == Undoable::everything ? Scope::everything : usual,
                   {.sweep_id = sweeper.sweep_id,
                    .by = sweeper.name,

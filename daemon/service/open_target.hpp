@@ -23,6 +23,9 @@ struct OpenTarget {
     const Config& config;
     /// Null if it is not enrolled.
     std::shared_ptr<const Enrolment> enrolment;
+    /// Whether a record that would keep more may have been lost. All that goes then waits, as if nobody had reviewed
+    /// it.
+    bool may_lack_records;
     gc::Target& target;
     const os::Halt& halt;
     WaitingTable& waiting;

@@ -45,7 +45,7 @@ void TargetOpener::with_target(const TargetSpec& spec, const Config& config, Rou
         return type->open({chosen, {at_, config.section_of(*type), chosen.options.environment}, cache_, round});
     };
     const auto target = open(spec);
-    act({spec, config, enrolments_.find(spec.id), *target, lock.halt(), waiting_,
+    act({spec, config, enrolments_.find(spec.id), enrolments_.may_be_incomplete(), *target, lock.halt(), waiting_,
          [&](const TargetSpec& other) { return open(other)->settings(); }});
 }
 

@@ -83,7 +83,7 @@ TEST_CASE("names order with their digits as numbers") {
 TEST_CASE("rules: keep_last and min_age outrank both limits") {
     const rules::Rule rule{.older_than = 7 * day, .keep_last = 1, .max_size = 10};
     CHECK(rules::judge_entry(rule, {0, 9 * day, 20}) == entry_within_keep_last);
-    CHECK(rules::judge_entry(rule, {std::nullopt, 9 * day, 20}) == entry_expired);
+    CHECK(rules::judge_entry(rule, {1, 9 * day, 20}) == entry_expired);
     CHECK(rules::judge_entry(rule, {1, 2min, 40}) == entry_too_recent);
     CHECK(rules::judge_entry(rule, {2, day, 41}) == entry_over_budget);
     CHECK(rules::judge_entry(rule, {2, day, 10}) == entry_too_recent);

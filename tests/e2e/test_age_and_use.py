@@ -65,7 +65,7 @@ def test_a_symlink_or_a_future_date_takes_no_place_and_a_links_target_stays(user
     for name, age in dict(future=-DAY, newest=10 * DAY, linked=20 * DAY, other=OLD).items():
         write(cache / name, age=age)
     (cache / "latest").symlink_to("linked")
-    assert sweep(user) == {"future": "entry-too-recent", "latest": "entry-too-recent", "linked": "in-use",
+    assert sweep(user) == {"future": "entry-within-keep-last", "latest": "entry-within-keep-last", "linked": "in-use",
                            "newest": "entry-within-keep-last", "other": "entry-expired"}
 
 

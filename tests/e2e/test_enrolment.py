@@ -130,3 +130,20 @@ def test_a_plan_says_when_the_schedule_keeps_less(user, store):
     user.run("add", "--keep-last", "1")
     assert "enrolled with gc.keep_last_checkpoints = 1" in user.run("plan").stdout
     assert "warning" not in user.run("plan", "--everywhere").stdout
+
+
+def test_a_sweep_without_a_recorded_variable_that_keeps_less_drops_it(user, agents):
+    user.run("add", env={"CLEVERAGENTS_CHECKPOINT_MAX": 2})
+    write(user.project / "config.local.toml", "[sandbox.checkpoint]\nmax-per-plan = 200")
+    user.run("sweep", "--yes")
+    agents.checkpoints("p", 10)
+    assert user.target("plan", "--everywhere")["summary"]["planned_delete"] == 0
+
+
+def test_the_schedule_stops_when_another_database_comes_into_use(user, events):
+    data = Agents(user.home / "data", user.temp)
+    data.session("young", DAY)
+    (user.project / ".cleveragents").mkdir()
+    user.run("add", "--all", env={"CLEVERAGENTS_DATA_DIR": data.path})
+    Agents(user.project, user.temp).plan("p", "applied")
+    assert "database is" in blocked(events)["message"]

@@ -188,3 +188,13 @@ def test_a_log_or_backup_that_the_project_tracks_stays(user, agents):
     agents.backup("old.tar", OLD)
     assert user.reasons("sweep", "--all", "--yes") == {".gitkeep": "tracked", "example.log": "tracked",
                                                        "old.tar": "backup-expired"}
+
+
+@pytest.mark.parametrize("flags", [[], ["--undoable"]])
+def test_a_copy_of_a_worktree_that_has_been_moved_leaves_its_registration(user, flags):
+    write(user.config, '[[rule]]\nname = "r"\nroot = "~/cache"\nmatch = "*"\nolder_than = "7d"')
+    original = user.worktree(user.project, user.home / "cache/original")
+    copy = backdate(shutil.copytree(original, user.home / "cache/copy"), OLD)
+    moved = original.rename(user.home / "moved")
+    user.run("sweep", "--yes", "--rule", "r", *flags)
+    assert not copy.exists() and user.git("status", "--short", "--branch", cwd=moved) == "## original\n"

@@ -91,3 +91,38 @@ def test_manual_keeps_every_projects_schedule_off_its_sandboxes(user, agents, ev
     assert ours.exists()
     user.run("sweep", "--yes")
     assert not ours.exists()
+
+
+@pytest.mark.parametrize("variable", ["CLEVERAGENTS_DATABASE_URL", "CLEVERAGENTS_DATA_DIR"])
+def test_a_recorded_database_is_asked_from_a_shell_without_its_variable(user, agents, variable):
+    elsewhere = Agents(user.top / "disk/data", user.temp)
+    elsewhere.plan("live", "processing")
+    sandbox = agents.sandbox("live-1", OLD)
+    user.run("add", env={variable: f"sqlite:///{elsewhere.database}" if "URL" in variable else elsewhere.path})
+    assert user.reasons("sweep", "--yes") == {sandbox.name: "sandbox-plan-active"}
+    (user.top / "disk").rename(user.top / "unmounted")
+    assert user.reasons("sweep", "--yes") == {sandbox.name: "sandbox-plan-unknown"}
+
+
+def test_a_session_stays_while_its_plan_may_be_on_an_unmounted_disk(user, agents):
+    other = Agents(user.top / "disk/other", user.temp)
+    other.plan("live", "processing")
+    agents.session("s", 60 * DAY, plans=["live"])
+    user.run("add", other.root)
+    (user.top / "disk").rename(user.top / "unmounted")
+    assert user.reasons("sweep", "--all", "--yes") == {"s": "unreadable"}
+
+
+def test_a_copied_database_does_not_speak_for_a_worktrees_own_project(user, agents):
+    original = Agents(user.repository(user.home / "original"), user.temp)
+    original.plan("p", "processing")
+    agents.plan("p", "cancelled")
+    sandbox = user.worktree(original.root, user.temp / "ca-sandbox-p-1", OLD)
+    assert user.reasons("sweep", "--yes") == {sandbox.name: "other-project"}
+
+
+@pytest.mark.parametrize("form", ["{%s}", "%s:main", "%s\t/x", "%s|/x", "(%s)", "%s\r\n"])
+def test_a_plans_list_of_sandboxes_may_have_any_form(user, agents, form):
+    sandbox = agents.sandbox("x1", OLD)
+    agents.sql("INSERT INTO v3_plans VALUES ('plan', 'e', 'processing', ?)", form % sandbox)
+    assert user.reasons("plan") == {sandbox.name: "sandbox-plan-active"}

@@ -125,6 +125,25 @@ def test_a_damaged_state_is_set_aside_with_a_message(user, store, running):
     assert enrolled(user) == ["awa"]
 
 
+def test_after_the_records_are_lost_a_sweep_by_hand_can_be_undone(user, store):
+    run = store.run(30 * DAY)
+    user.run("add", "--older-than", "90d")
+    user.run("stop")
+    (user.state / "state.sqlite").write_text("damaged" * 999)
+    user.run("gc")
+    user.run("undo")
+    assert run.exists()
+
+
+def test_a_private_daemon_applies_the_records_of_a_later_release(user, store):
+    run = store.run(30 * DAY)
+    user.run("add", "--older-than", "90d")
+    user.run("stop")
+    stored(user, "PRAGMA user_version = 99")
+    user.run("gc", "--ephemeral")
+    assert run.exists()
+
+
 def test_a_deleted_lease_is_taken_again(user):
     daemon = user.daemon()
     (user.state / "daemon.lock").unlink()

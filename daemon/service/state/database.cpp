@@ -50,6 +50,7 @@ StateDatabase::StateDatabase(std::string path, Storage storage) : path_(std::mov
         if (storage == Storage::ephemeral) {
             warnings_.push_back(fmt::format("what is enrolled is not applied: {}", failure.what()));
         } else if (is_damage(failure)) {
+            has_lost_records_ = true;
             set_aside(failure.what());
         } else {
             throw Failure(Exit::damaged, fmt::format("cannot use {}: {}", path_, failure.what()));
@@ -62,7 +63,8 @@ void StateDatabase::load() {
     const auto& database =
         database_.emplace(path_, storage_ == Storage::stored ? Access::write : Access::read, patience);
     const std::int64_t version = database.number("PRAGMA user_version");
-    if (version > schema_version()) {
+    // A private daemon writes nothing, so it makes what it can of a later release's records.
+    if (version > schema_version() && storage_ == Storage::stored) {
         throw Failure(Exit::damaged, fmt::format("its schema version is {}, so it needs a newer awagc", version));
     }
     if (version == 0) return database_.reset();

@@ -40,6 +40,8 @@ public:
     [[nodiscard]] Storage storage() const { return storage_; }
     /// Says what was set aside, and what was lost with it.
     [[nodiscard]] std::vector<std::string> warnings() const;
+    /// Whether it was found damaged at the start, so that a record which protected something may be missing.
+    [[nodiscard]] bool has_lost_records() const { return has_lost_records_; }
     /// Writes the file anew if it has gone.
     void keep();
 
@@ -67,6 +69,7 @@ private:
 
     std::string path_;
     Storage storage_;
+    bool has_lost_records_ = false;
     std::mutex mutex_;
     std::optional<os::Database> database_;
     /// The file as it was after this daemon last used it.

@@ -97,8 +97,11 @@ bool Enrolment::lengthen(const Environment& environment, const std::vector<Setti
     for (const Setting& now : settings) {
         const auto then = std::ranges::find(policy, now.name, &Limit::name);
         const auto value = lookup(environment, now.variable);
-        if (!options.env || !value || then == policy.end() || now.keeps <= then->keeps) continue;
-        options.env->insert_or_assign(now.variable, *value);
+        if (!options.env || then == policy.end() || now.keeps <= then->keeps ||
+            value == lookup(*options.env, now.variable))
+            continue;
+        options.env->erase(now.variable);
+        if (value) options.env->emplace(now.variable, *value);
         *then = limit_of(now);
         changed = true;
     }

@@ -50,7 +50,7 @@ struct Enrolment {
     bool note_identity();
     /// Records each limit that a file has raised, so that going back to the old one counts as tightening.
     bool raise(const std::vector<gc::Setting>& settings);
-    /// Takes over each variable of `environment` that keeps more. `settings` are those that it gives.
+    /// Sets or drops each variable as `environment` has it, where that keeps more. `settings` are those that it gives.
     bool lengthen(const Environment& environment, const std::vector<gc::Setting>& settings);
 };
 

@@ -24,6 +24,7 @@ public:
     /// Those of the nearest followed folder that holds `path`, if any does.
     [[nodiscard]] proto::Flags flags_followed_at(const std::string& path) const;
     [[nodiscard]] bool empty() const;
+    [[nodiscard]] bool may_be_incomplete() const { return database_.has_lost_records(); }
 
     // These store the change first, so that after a failure nothing has changed.
     void enrol(const Enrolment& enrolment);

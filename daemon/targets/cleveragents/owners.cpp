@@ -15,28 +15,6 @@ tree::Choice choose_sandbox(const os::Place& place) {
     return could_be_one && sandbox_suffix(place.entry.name) ? tree::Choice::take : tree::Choice::pass;
 }
 
-/// What a sandbox's `.git` file says.
-struct Origin {
-    /// Nothing if it is no worktree.
-    std::optional<std::string> repository;
-    bool has_gone = false;
-    std::optional<std::string> problem;
-};
-
-Origin origin_of(const std::string& sandbox) {
-    try {
-        // What another user's `.git` file points to is not ours to open.
-        const auto stat = os::stat_path(sandbox, os::Links::keep);
-        const auto git = stat && stat->type == os::FileType::folder && stat->owner == ::geteuid()
-                             ? os::git_folders_of(sandbox)
-                             : std::nullopt;
-        if (!git || !git->is_linked()) return {};
-        return {git->common, git->repository_has_gone()};
-    } catch (const Failure& failure) {
-        return {.problem = failure.what()};
-    }
-}
-
 /// The repositories may be on a mount that is silent.
 std::vector<Origin> origins_of(const std::vector<std::string>& sandboxes) {
     const auto answers =
@@ -124,6 +102,20 @@ private:
 };
 
 } // namespace
+
+Origin origin_of(const std::string& sandbox) {
+    try {
+        // What another user's `.git` file points to is not ours to open.
+        const auto stat = os::stat_path(sandbox, os::Links::keep);
+        const auto git = stat && stat->type == os::FileType::folder && stat->owner == ::geteuid()
+                             ? os::git_folders_of(sandbox)
+                             : std::nullopt;
+        if (!git || !git->is_linked()) return {};
+        return {git->common, git->repository_has_gone()};
+    } catch (const Failure& failure) {
+        return {.problem = failure.what()};
+    }
+}
 
 Owners::Owners(std::vector<TargetSpec> members, Round::Specs enrolled, const os::TomlNode* our_settings)
     : read_projects_([all = std::make_shared<const std::vector<TargetSpec>>(members), enrolled = std::move(enrolled),

@@ -6,6 +6,15 @@
 
 namespace awagc::cleveragents {
 
+/// What a sandbox's `.git` file says.
+struct Origin {
+    /// Nothing if it is no worktree.
+    std::optional<std::string> repository;
+    bool has_gone = false;
+    std::optional<std::string> problem;
+};
+Origin origin_of(const std::string& sandbox);
+
 /// Whose a sandbox is.
 struct Ownership {
     enum class Basis : std::uint8_t {

@@ -79,7 +79,7 @@ bool Plans::read(const os::Database& database) {
             // The list's format is not known, so each name is read up to every character that could end it.
             const std::string_view refs = rows.text(2);
             for (std::size_t at = 0; (at = refs.find("ca-", at)) != std::string_view::npos; ++at) {
-                for (const char* ends : {"\"/", "\"/\\', ;]\n"})
+                for (const char* ends : {"\"/", "\"/\\', ;]\n", "\"/\\', ;:|)]}>=*?#@&+.`\t\r\n"})
                     note(by_sandbox, std::string(refs.substr(at, refs.find_first_of(ends, at) - at)), state);
             }
         }

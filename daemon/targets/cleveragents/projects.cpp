@@ -14,10 +14,15 @@ bool may_be_unmounted(const std::string& root) {
     return !nearest || nearest->list().empty();
 }
 
-void read_plans(const Layout& layout, Project& project) {
+/// `known` has the databases that have been read already.
+void read_plans(const Layout& layout, Project& project, std::set<std::string>& known) {
     if (layout.database_is_remote) project.gap = "the database of " + project.root + " is not an SQLite file";
+    if (!os::stat_path(layout.data.value))
+        project.is_out_of_reach |= may_be_unmounted(layout.named_data ? layout.data.value : project.root);
+    if (const auto& named = layout.named_database; named && !named->value.empty() && !os::stat_path(named->value))
+        project.is_out_of_reach |= may_be_unmounted(parent_of(named->value));
     for (const std::string& path : layout.possible_databases()) {
-        if (!os::stat_path(path, os::Links::keep)) continue;
+        if (!known.insert(path).second || !os::stat_path(path, os::Links::keep)) continue;
         try {
             if (project.plans.read(os::Database(path, os::Database::Access::read, database_patience))) continue;
             project.gap = path + " has no table of plans that awagc knows";
@@ -44,14 +49,19 @@ Settings read_settings(const os::TomlNode* ours, const Layout& layout, const Opt
     return settings;
 }
 
-Project Project::read(const TargetSpec& spec, const os::TomlNode* our_settings) {
+Project Project::read(const TargetSpec& spec, const os::TomlNode* our_settings,
+                      const std::vector<Environment>& recorded) {
     Project project{.root = spec.id.root};
     try {
         const Layout layout(spec.id.root, spec.options.environment.value_or(Environment()));
         project.temp = layout.temp.value;
-        read_plans(layout, project);
+        std::set<std::string> databases;
+        read_plans(layout, project, databases);
+        for (const Environment& environment : recorded) {
+            if (environment != spec.options.environment)
+                read_plans(Layout(spec.id.root, environment), project, databases);
+        }
         if (!os::stat_path(layout.data.value)) {
-            project.is_out_of_reach = may_be_unmounted(project.root);
             if (spec.id.type != type_token || layout.home.empty() || project.root != os::real_path(layout.home))
                 return project;
         }
@@ -84,6 +94,11 @@ Projects::Projects(const std::vector<TargetSpec>& members, const std::vector<Tar
             if (spec.id.is_project() && (spec.id.type == type_token) == is_ours) by_root.emplace(spec.id.root, spec);
         }
     }
+    std::map<std::string, std::vector<Environment>> recorded;
+    for (const TargetSpec& spec : enrolled) {
+        if (spec.id.is_project() && spec.options.environment)
+            recorded[spec.id.root].push_back(*spec.options.environment);
+    }
     std::set<std::string> home_roots;
     for (const std::string& home : homes) {
         const std::string& root = *home_roots.insert(os::real_path(home)).first;
@@ -96,9 +111,12 @@ Projects::Projects(const std::vector<TargetSpec>& members, const std::vector<Tar
         roots.push_back(root);
         specs.push_back(std::move(spec));
     }
-    auto answers = os::answers_of(roots, [specs = std::move(specs), our_settings](std::size_t index) {
-        return Project::read(specs[index], our_settings ? &*our_settings : nullptr);
-    });
+    auto answers = os::answers_of(
+        roots, [specs = std::move(specs), recorded = std::move(recorded), our_settings](std::size_t index) {
+            const auto found = recorded.find(specs[index].id.root);
+            return Project::read(specs[index], our_settings ? &*our_settings : nullptr,
+                                 found != recorded.end() ? found->second : std::vector<Environment>());
+        });
     all_.reserve(roots.size());
     for (std::size_t index = 0; const std::string& root : roots) {
         auto& answer = answers[index++];
@@ -142,7 +160,7 @@ std::optional<PlanState> Projects::state_of_plan(std::string_view id) const {
 }
 
 bool Projects::has_gap() const {
-    return std::ranges::any_of(all_, [](const Project& project) { return project.gap.has_value(); });
+    return std::ranges::any_of(all_, [](const Project& project) { return project.gap || project.is_out_of_reach; });
 }
 
 } // namespace awagc::cleveragents

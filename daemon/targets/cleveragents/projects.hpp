@@ -29,11 +29,13 @@ struct Project {
     Plans plans;
     /// Why its plans may be incomplete.
     std::optional<std::string> gap;
-    /// Its folder has gone, but perhaps only with a disk that is not mounted.
+    /// Its folder or its database has gone, but perhaps only with a disk that is not mounted.
     bool is_out_of_reach = false;
 
-    /// Throws nothing: what cannot be read is a `gap`.
-    static Project read(const TargetSpec& spec, const os::TomlNode* our_settings);
+    /// Throws nothing: what cannot be read is a `gap`. The environments that it was enrolled with may name databases
+    /// that this shell's does not.
+    static Project read(const TargetSpec& spec, const os::TomlNode* our_settings,
+                        const std::vector<Environment>& recorded = {});
 };
 
 /// The members of a round, the enrolled projects and the home folder's state, each read once.

@@ -9,11 +9,11 @@ namespace {
 
 gc::Decision of_another(const std::string& owner) { return {Reason::other_project, "it belongs to " + owner}; }
 
-std::vector<std::string> projects_in_repository_of(const std::string& root, const gc::Job& job) {
+std::vector<std::string> projects_in(const std::string& repository, const gc::Job& job) {
     const auto is_sandbox = [](std::string_view name) { return sandbox_suffix(name).has_value(); };
-    const auto git = os::git_folders_around(root);
+
     std::vector<std::string> roots;
-    for (const std::string& checkout : git ? os::checkouts_of(git->common) : std::vector<std::string>()) {
+    for (const std::string& checkout : os::checkouts_of(repository)) {
         if (is_sandbox(name_of(checkout))) continue;
         const tree::Marked marked =
             tree::find_markers(checkout, {{data_folder_name}, is_sandbox}, job.halt, job.listener);
@@ -25,17 +25,19 @@ std::vector<std::string> projects_in_repository_of(const std::string& root, cons
 
 } // namespace
 
-Sandboxes::Sandboxes(const Layout& layout, Owners& owners, Duration limit, const gc::Job& job)
-    : layout_(layout), owners_(owners), limit_(limit), job_(job),
-      neighbour_roots_([this] { return projects_in_repository_of(layout_.root, job_); }),
-      neighbours_([this] { return read_neighbours(); }) {}
+Sandboxes::Neighbours::Neighbours(const std::string& repository, Owners& owners, const gc::Job& job)
+    : roots([repository, &job] { return projects_in(repository, job); }), projects([this, &owners] {
+          std::vector<Project> unasked;
+          for (const std::string& root : roots.get()) {
+              if (owners.projects().find(root) == nullptr)
+                  unasked.push_back(Project::read({{type_token, root}}, nullptr));
+          }
+          return unasked;
+      }) {}
 
-std::vector<Project> Sandboxes::read_neighbours() {
-    std::vector<Project> projects;
-    for (const std::string& root : neighbour_roots_.get()) {
-        if (owners_.projects().find(root) == nullptr) projects.push_back(Project::read({{type_token, root}}, nullptr));
-    }
-    return projects;
+Sandboxes::Neighbours& Sandboxes::neighbours_in(const std::string& repository) {
+    const std::scoped_lock lock(mutex_);
+    return neighbours_.try_emplace(repository, repository, owners_, job_).first->second;
 }
 
 void Sandboxes::plan(tree::Planning& planning) {
@@ -79,17 +81,22 @@ void Sandboxes::plan(tree::Planning& planning) {
 gc::Decision Sandboxes::judge(const Owners::Sandbox& sandbox, Duration age) {
     if (sandbox.type == os::FileType::symlink) return {Reason::unreadable, "a symlink, which is not followed"};
     SandboxFacts facts = sandbox.ownership.facts;
-    if (sandbox.ownership.basis != Ownership::Basis::repository || age <= limit_)
-        return judge_sandbox(age, limit_, facts, job_.review);
+    const auto repository = age > limit_ && facts.plan != PlanState::unfinished
+                                ? origin_of(join(layout_.temp.value, sandbox.name)).repository
+                                : std::nullopt;
+    if (!repository) return judge_sandbox(age, limit_, facts, job_.review);
+    // Even a database that knows the plan may be a copy, of one in which the plan has gone on.
+    std::optional<std::string> gap;
     try {
-        const auto neighbours = neighbours_.get();
+        const auto neighbours = neighbours_in(*repository).projects.get();
         for (const Project& neighbour : *neighbours) {
-            if (neighbour.plans.state_of_sandbox(sandbox.name)) return of_another(neighbour.root);
-            if (neighbour.gap) facts.gap = neighbour.gap;
+            if (neighbour.plans.state_of_sandbox(sandbox.name) > facts.plan) return of_another(neighbour.root);
+            if (neighbour.gap) gap = neighbour.gap;
         }
     } catch (const Failure& failure) {
-        facts.gap = failure.what();
+        gap = failure.what();
     }
+    if (gap && !facts.plan) facts.gap = gap;
     return judge_sandbox(age, limit_, facts, job_.review);
 }
 

@@ -60,8 +60,12 @@ public:
              {std::pair("data_dir", layout_.data), {"log_dir", layout_.logs()}, {"temp_dir", layout_.temp}}) {
             settings.push_back({name, folder.value, folder.source, gc::Setting::Role::scope});
         }
-        settings.push_back(
-            {"database", layout_.database(), layout_.named_database ? layout_.named_database->source : gc::Source()});
+        const std::string database = layout_.database();
+        // Within the data folder it may get either of two names. Outside it, another path is another database.
+        const bool is_apart = layout_.named_data && !is_within(database, layout_.data.value);
+        settings.push_back({"database", database,
+                            layout_.named_database ? layout_.named_database->source : gc::Source(),
+                            is_apart ? gc::Setting::Role::scope : gc::Setting::Role::other});
         return settings;
     }
 

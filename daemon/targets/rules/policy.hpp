@@ -5,8 +5,8 @@
 namespace awagc::rules {
 
 struct EntryFacts {
-    /// Among the entries that can take a `keep_last` place, from 0 for the newest. Nothing if this one cannot.
-    std::optional<std::int64_t> rank;
+    /// How many newer entries take a `keep_last` place.
+    std::int64_t rank;
     Duration age;
     /// The disk space of this entry and all newer ones: what is left once every older one has gone.
     std::uint64_t space_so_far;

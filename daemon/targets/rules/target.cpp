@@ -137,8 +137,7 @@ private:
         SpaceCounter space;
         for (std::int64_t rank = 0; tree::Entry & entry : entries.all) {
             const bool takes_place = entry.type != os::FileType::symlink && !entries.is_misdated(entry);
-            EntryFacts facts{
-                takes_place ? std::optional(rank++) : std::nullopt, {}, space.add(entry, entries.details_of(entry))};
+            EntryFacts facts{takes_place ? rank++ : rank, {}, space.add(entry, entries.details_of(entry))};
             group.decide(entry, [&](Duration age) -> gc::Decision {
                 facts.age = age;
                 const Reason reason = judge_entry(rule_, facts);

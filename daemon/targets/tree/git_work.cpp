@@ -108,10 +108,10 @@ private:
         }
     }
 
-    /// A copy of a worktree has the original's `.git` file, and no registration of its own.
+    /// A copy of a worktree has the original's `.git` file, and no registration of its own. The original may have
+    /// been moved, so a registration that names a missing checkout is not this one's either.
     static bool is_registered(const std::string& checkout, const os::GitFolders& folders) {
-        const auto named = os::checkout_of(folders.own);
-        return named && (*named == checkout || !os::stat_path(*named));
+        return os::checkout_of(folders.own) == os::real_path(checkout);
     }
 
     void examine_files(const std::string& checkout, const os::GitFolders& folders, const os::Repository& repository) {

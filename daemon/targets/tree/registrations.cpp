@@ -1,6 +1,7 @@
 #include "daemon/targets/tree/registrations.hpp"
 
 #include "base/text.hpp"
+#include "daemon/gc/own_folder.hpp"
 #include "daemon/os/remove.hpp"
 #include "daemon/os/survey.hpp"
 #include "daemon/targets/tree/git_work.hpp"
@@ -15,8 +16,16 @@ using Attachment = gc::WaitingItem::Attachment;
 
 std::string repository_of(const Attachment& registration) { return parent_of(parent_of(registration.origin)); }
 
-/// A worktree can be a copy of another, `.git` file and all, so a registration goes only once the checkout that it
-/// names itself is gone.
+/// Whether a checkout in some trash had the path `named`. A copy of a worktree has the original's `.git` file, and
+/// must not take the original's registration with it.
+bool was_at(const std::string& named, const std::string& trash, const std::string& checkout) {
+    const std::string folder = os::real_path(parent_of(trash));
+    if (!is_within(named, folder)) return false;
+    const std::string below = relative_to(named, folder);
+    const std::string entry = below.substr(0, below.find('/'));
+    return gc::is_trash_of(trash, entry) && trash + below.substr(entry.size()) == checkout;
+}
+
 bool is_left_behind(const std::string& registration) {
     const auto checkout = os::checkout_of(registration);
     return checkout && !os::stat_path(*checkout, os::Links::keep) &&
@@ -93,7 +102,9 @@ void drop_registrations(const os::Dir& parent, const std::string& trash, const o
             throw;
         } catch (const Failure&) { // NOLINT(bugprone-empty-catch): a `.git` file that is no pointer has no registration
         }
-        if (folders && folders->is_linked()) drop_registration(folders->own, halt);
+        if (!folders || !folders->is_linked()) continue;
+        const auto named = os::checkout_of(folders->own);
+        if (!named || was_at(*named, parent.path_of(trash), checkout)) drop_registration(folders->own, halt);
     }
 }
 
