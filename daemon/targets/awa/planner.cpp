@@ -82,8 +82,9 @@ private:
             if (!problem) continue;
             const Reason reason = damage_reason(record->kind, record->health);
             std::string message = problem->text + ways_out(*record, *problem);
-            // Only where awa finds the damage too does `gc` follow it in listing the record twice.
-            if (policy_.compatible && problem->is_known_to_awa) {
+            // Only where awa finds the damage too does `gc` follow it in listing the record twice. It finds a restore's
+            // wrong digest by the tree hash.
+            if (policy_.compatible && (problem->is_known_to_awa || record->kind == Kind::restore)) {
                 plan_.block(
                     record->kind, reason,
                     {.id = record->name, .path = store_.path_of(record->relative()), .message = std::move(message)});
