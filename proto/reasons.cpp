@@ -21,7 +21,7 @@ constexpr std::string_view upgrade = "Upgrade awagc, or remove the record with t
 constexpr auto reason_table = std::to_array<ReasonInfo>({
     {checkpoint_expired, "checkpoint-expired", goes, "past the retention window", next_sweep},
     {run_expired, "run-expired", goes, "older than the run window", next_sweep},
-    {restore_expired, "restore-expired", goes, "older than the undo window", next_sweep},
+    {restore_expired, "restore-expired", goes, "older than the restore window", next_sweep},
     {blob_unreachable, "blob-unreachable", goes, "no record that stays refers to it", next_sweep},
     {temp_stale, "temp-stale", goes, "left behind more than a day ago", next_sweep},
     {sandbox_stale, "sandbox-stale", goes, "nothing in it changed within the limit", next_sweep},
@@ -42,7 +42,7 @@ constexpr auto reason_table = std::to_array<ReasonInfo>({
     {checkpoint_not_committed, "checkpoint-not-committed", wanted, "not older than the HEAD commit", a_commit},
     {run_too_recent, "run-too-recent", wanted, "inside the run window", more_age},
     {run_not_committed, "run-not-committed", wanted, "not older than the HEAD commit", a_commit},
-    {restore_too_recent, "restore-too-recent", wanted, "inside the undo window", more_age},
+    {restore_too_recent, "restore-too-recent", wanted, "inside the restore window", more_age},
     {blob_referenced, "blob-referenced", wanted, "a record that stays refers to it",
      "The expiry of every checkpoint and restore that holds it."},
     {temp_fresh, "temp-fresh", wanted, "may belong to work in progress", "A day without changes."},

@@ -35,7 +35,7 @@ end
 local function answer(letter, meanwhile)
   local asked = {}
   vim.fn.confirm = function(question, buttons)
-    asked.question = question
+    asked.question, asked.buttons = question, buttons
     assert(not meanwhile or meanwhile())
     return select(2, buttons:sub(1, (buttons:find("&" .. letter))):gsub("&", ""))
   end
@@ -92,6 +92,14 @@ function scenes.undo_and_pin()
   command("AwagcUnpin", "unpinned run " .. id)
   expect_buffer("run-expired")
   command("AwagcPin nonsense", "no item has the id or path nonsense")
+end
+
+function scenes.full_disk()
+  vim.fn.writefile({ 'min_free = "1000TiB"' }, vim.env.XDG_CONFIG_HOME .. "/awagc/config.toml")
+  local asked = answer("N")
+  vim.cmd("AwagcSweep")
+  expect("a question", function() return asked.question ~= nil end)
+  assert(asked.question:find("cannot be held for undo") and asked.buttons == "&Yes\n&No", asked.question)
 end
 
 function scenes.blocks()

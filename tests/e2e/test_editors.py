@@ -15,7 +15,7 @@ def on_path(user):
 
 
 @pytest.mark.parametrize("scene", ["sweep", "undo_and_pin", "blocks", "recorded_flags", "reconnect", "environment",
-                                   "help"])
+                                   "full_disk", "help"])
 def test_neovim(user, store, source, on_path, scene):
     write(user.config, 'min_free = "off"')  # or a full disk would free what a scene means to undo
     store.run(DAY)

@@ -52,6 +52,7 @@ export interface Outcome extends TargetRef {
   failures?: { error: string }[];
   warnings?: string[];
   has_trash?: boolean;
+  below_min_free?: boolean;
   stopped?: string | null;
   remaining?: number;
   sweep_id?: string;

@@ -40,8 +40,12 @@ return function()
   if count == 0 then
     return text.say(vim.list_extend(lines, { "awagc: nothing can be deleted" }))
   end
+  local can_hold = #vim.tbl_filter(function(made) return made.below_min_free end, plans) == 0
+  if not can_hold then
+    table.insert(lines, "The disk is below min_free, so this cannot be held for undo.")
+  end
   table.insert(lines, ("Delete %s (%s)?"):format(text.items(count), text.size(total(plans, "disk_bytes_planned"))))
-  local answer = vim.fn.confirm(table.concat(lines, "\n"), "&Yes\n&No\n&Undoably", NO)
+  local answer = vim.fn.confirm(table.concat(lines, "\n"), "&Yes\n&No" .. (can_hold and "\n&Undoably" or ""), NO)
   if answer ~= YES and answer ~= UNDOABLY then
     return
   end

@@ -42,6 +42,11 @@ function inOneLine(target: TargetPlan): string[] {
   return [`${titleOf(target)}: ${dotted(size(total([target], "disk_bytes_planned")), count)}`];
 }
 
+/** On a disk that is short of space, whatever waits for undo is freed within seconds. */
+export function canHold(targets: TargetPlan[]): boolean {
+  return !targets.some((target) => target.below_min_free && total([target], "planned_delete") > 0);
+}
+
 /** In as much detail as fits. */
 export function describePlan(targets: TargetPlan[]): string[] {
   const going = targets.filter((target) => total([target], "planned_delete") > 0);
@@ -50,12 +55,15 @@ export function describePlan(targets: TargetPlan[]): string[] {
     .find((each) => each.length <= LINES) ?? atMost(LINES, going.flatMap(inOneLine));
   const warnings = going.flatMap((target) => target.warnings?.map((text) => shortened(text, target.root)) ?? []);
   const waiting = total(targets, "waiting");
+  const onUndo = [
+    "An undoable sweep frees the space later, when its undo window ends.",
+    ...(waiting > 0 ? [`Either way, ${counted(waiting, "item")} can be undone.`] : []),
+  ];
   return [
     ...lines,
     "",
     ...atMost(NOTES, [...targets.flatMap(problemsOf), ...warnings]),
-    "An undoable sweep frees the space later, when its undo window ends.",
-    ...(waiting > 0 ? [`Either way, ${counted(waiting, "item")} can be undone.`] : []),
+    ...(canHold(targets) ? onUndo : ["The disk is below min_free, so this cannot be held for undo."]),
   ];
 }
 

@@ -4,7 +4,7 @@ import type { Services } from "../services";
 import { counted, messageOf, shortened, size } from "../text";
 import { ask, tell, warn, withCancel } from "../ui";
 import { plan } from "./plan";
-import { describePlan, describeSweep, problemsOf, total } from "./sweep-text";
+import { canHold, describePlan, describeSweep, problemsOf, total } from "./sweep-text";
 import { putBack } from "./undo";
 
 /** The first is what Enter chooses. */
@@ -43,7 +43,7 @@ export async function sweep(services: Services, only?: TargetRef): Promise<void>
     return;
   }
   const question = `Sweep ${counted(count, "item")} (${size(total(shown, "disk_bytes_planned"))})?`;
-  const answer = await ask(question, describePlan(shown), UNDOABLY, DELETE);
+  const answer = await ask(question, describePlan(shown), ...(canHold(shown) ? [UNDOABLY, DELETE] : [DELETE]));
   if (!answer) return;
 
   const { swept, problems, wasCancelled } = await carryOut(services, plans.filter(hasWork), answer === UNDOABLY);
