@@ -218,16 +218,22 @@ private:
 } // namespace
 
 void sync_records(const os::Dir& store, const os::Halt& halt) {
-    // A slow disk delays this, but not a halt, so the thread owns what it uses.
-    std::packaged_task<void()> sync([own = store.again()] {
-        for (const char* name : {"checkpoints", "restores"}) {
-            if (const auto folder = own.child(name)) folder->sync();
+    // A slow disk delays this, but not a halt, so the thread owns what it uses. A failure is returned, since
+    // ThreadSanitizer cannot follow an exception that two running threads share.
+    std::packaged_task<std::optional<SystemFailure>()> sync([own = store.again()]() -> std::optional<SystemFailure> {
+        try {
+            for (const char* name : {"checkpoints", "restores"}) {
+                if (const auto folder = own.child(name)) folder->sync();
+            }
+            return std::nullopt;
+        } catch (const SystemFailure& failure) {
+            return failure;
         }
     });
     auto done = sync.get_future();
     std::thread(std::move(sync)).detach();
     while (done.wait_for(std::chrono::milliseconds(5)) == std::future_status::timeout) halt.check();
-    done.get();
+    if (const auto failure = done.get()) throw SystemFailure(*failure);
 }
 
 void execute(const Lease& lease, const Basis& basis, gc::WayOut& way_out, const gc::Job& job, gc::Ledger& ledger) {
