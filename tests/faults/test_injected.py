@@ -1,7 +1,6 @@
 """A sweep of each kind of target, with each of its system calls in turn killed or failing."""
 
 import errno
-
 import shutil
 
 import pytest
@@ -43,6 +42,9 @@ def test_every_stopping_point_is_consistent(user, faults, soak, tally, kind, fau
 @pytest.mark.parametrize("kind", WORLDS)
 @pytest.mark.parametrize("fault", [errno.EIO, errno.EACCES])
 def test_nothing_is_deleted_on_the_strength_of_a_failed_read(user, faults, soak, tally, kind, fault):
+    # libgit2 1.5 leaks a path when it cannot read a worktree's `commondir`.
+    excused = write(user.top / "excused-leaks", "leak:libgit2\n")
+    user.env["LSAN_OPTIONS"] = f"suppressions={excused}:print_suppressions=0"
     sweeps = Sweeps(user, faults, kind, "reading")
     for number in sweeps.trial.each_call(sweeps.count, soak, fault):
         done = sweeps.sweep(faults.env("reading", number, fault), code=None)
