@@ -90,8 +90,9 @@ def test_an_idle_daemon_exits_unless_something_is_enrolled_or_subscribed(user, s
     assert daemon.wait(60) == 0
 
 
-@pytest.mark.parametrize("ended, sent, code", [("client", signal.SIGINT, 130), ("daemon", signal.SIGTERM, 1),
-                                               ("client", signal.SIGKILL, -signal.SIGKILL), ("daemon", signal.SIGKILL, 1)])
+@pytest.mark.parametrize("ended, sent, code", [
+    ("client", signal.SIGINT, 130), ("client", signal.SIGKILL, -signal.SIGKILL),
+    ("daemon", signal.SIGTERM, 1), ("daemon", signal.SIGKILL, 1)])
 def test_a_job_that_waits_can_be_ended(user, store, ended, sent, code):
     store.configure('[locks]\ntimeout = "1h"')
     run, daemon = store.run(30 * DAY), user.daemon()
