@@ -113,6 +113,7 @@ void show_compactly(Terminal& to, const proto::Outcomes& result, const Total& to
     }
     show_overview(to, std::move(rows), dry_run ? "RECLAIMABLE" : "DELETED", Detail::summary);
     std::vector<std::string> kinds;
+    kinds.reserve(total.count_by_kind.size());
     for (const auto& [kind, count] : total.count_by_kind) kinds.push_back(counted(count, token(kind)));
     if (!kinds.empty()) to.say(dry_run ? "  What goes: " : "  What went: ", fmt::format("{}", fmt::join(kinds, ", ")));
     if (total.blocked_targets > 0) to.say("  ", "`awagc-client plan DIR` says what to do about a blocked target.");

@@ -92,10 +92,10 @@ UndoBatch UndoBatch::create(const os::Dir& base, BatchHeader header) {
             const os::Dir folder = own.make_child(draft);
             std::ignore = folder.try_lock();
             folder.replace_file(header_name, dump_json(encode(header)) + '\n');
-            const std::string batch_name = std::string(batch_prefix) + token;
-            own.rename(draft, own, batch_name);
+            const std::string finished = std::string(batch_prefix) + token;
+            own.rename(draft, own, finished);
             own.sync();
-            UndoBatch batch(base.again(), folder.renamed(own.path_of(batch_name)));
+            UndoBatch batch(base.again(), folder.renamed(own.path_of(finished)));
             batch.header_ = std::move(header);
             return batch;
         } catch (const SystemFailure& failure) {

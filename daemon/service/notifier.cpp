@@ -8,12 +8,20 @@
 #include <thread>
 
 namespace awagc::service {
+namespace {
+
+std::vector<std::string> followed_by(std::vector<std::string> command, const std::string& message) {
+    command.push_back("awagc: " + inert(message));
+    return command;
+}
+
+} // namespace
 
 void notify(const Config& config, const std::string& message) {
     const auto& chosen = config.notify.value;
     if (chosen && chosen->empty()) return;
-    std::vector<std::string> command = chosen ? *chosen : os::desktop_notifier(inert(message));
-    if (chosen) command.emplace_back("awagc: " + inert(message));
+    const std::vector<std::string> command =
+        chosen ? followed_by(*chosen, message) : os::desktop_notifier(inert(message));
 
     // The thread may outlive the daemon's statics, so its log is never destroyed.
     static const auto& log = *new auto(spdlog::default_logger());

@@ -106,8 +106,8 @@ Selection TargetFinder::checked(Selection selection) const {
     for (const auto& [token, name] : asked_for) {
         const TargetType* type = types_.find(token);
         if (type == nullptr) throw Failure(Exit::usage, "there is no target type " + token);
-        if (selection.type.value_or(token) != token)
-            refuse(fmt::format("{} is no target of type {}", name, *selection.type));
+        if (const std::string wanted = selection.type.value_or(token); wanted != token)
+            refuse(fmt::format("{} is no target of type {}", name, wanted));
         if (auto flag = std::string(flag_against(*type, selection.flags).value_or("")); !flag.empty()) {
             std::ranges::replace(flag, '_', '-');
             refuse(fmt::format("--{} does not apply to a target of type {}", flag, token));

@@ -32,7 +32,8 @@ WaitingTable::WaitingTable(std::string folder, Storage storage, const ConfigFile
     : folder_(std::move(folder)), storage_(storage), config_(config) {
     try {
         const auto notes = os::Dir::open(folder_);
-        for (const os::DirEntry& entry : notes ? notes->list() : std::vector<os::DirEntry>()) {
+        if (!notes) return;
+        for (const os::DirEntry& entry : notes->list()) {
             const auto note = entry.type == os::FileType::regular ? notes->file(entry.name) : std::nullopt;
             const std::string base = note ? note->contents(1 << 16) : "";
             if (base.starts_with('/')) bases_[base];
@@ -149,6 +150,7 @@ bool WaitingTable::empty() const {
 std::vector<std::string> WaitingTable::bases() const {
     const std::scoped_lock lock(mutex_);
     std::vector<std::string> paths;
+    paths.reserve(bases_.size());
     for (const auto& [path, base] : bases_) paths.push_back(path);
     return paths;
 }

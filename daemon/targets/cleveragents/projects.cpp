@@ -32,6 +32,24 @@ void read_plans(const Layout& layout, Project& project, std::set<std::string>& k
     }
 }
 
+std::map<std::string, std::vector<Environment>> environments_by_root(const std::vector<TargetSpec>& enrolled) {
+    std::map<std::string, std::vector<Environment>> recorded;
+    for (const TargetSpec& spec : enrolled) {
+        if (spec.id.is_project() && spec.options.environment)
+            recorded[spec.id.root].push_back(*spec.options.environment);
+    }
+    return recorded;
+}
+
+/// Adds the enrolled projects. One that is enrolled for another of its targets alone may have plans too.
+void add_enrolled(std::map<std::string, TargetSpec>& by_root, const std::vector<TargetSpec>& enrolled) {
+    for (const bool is_ours : {true, false}) {
+        for (const TargetSpec& spec : enrolled) {
+            if (spec.id.is_project() && (spec.id.type == type_token) == is_ours) by_root.emplace(spec.id.root, spec);
+        }
+    }
+}
+
 } // namespace
 
 Settings read_settings(const os::TomlNode* ours, const Layout& layout, const Options& options) {
@@ -88,17 +106,7 @@ Projects::Projects(const std::vector<TargetSpec>& members, const std::vector<Tar
     }
     std::set<std::string> member_roots;
     for (const auto& [root, spec] : by_root) member_roots.insert(root);
-    // A project that is enrolled for another of its targets alone may have plans too.
-    for (const bool is_ours : {true, false}) {
-        for (const TargetSpec& spec : enrolled) {
-            if (spec.id.is_project() && (spec.id.type == type_token) == is_ours) by_root.emplace(spec.id.root, spec);
-        }
-    }
-    std::map<std::string, std::vector<Environment>> recorded;
-    for (const TargetSpec& spec : enrolled) {
-        if (spec.id.is_project() && spec.options.environment)
-            recorded[spec.id.root].push_back(*spec.options.environment);
-    }
+    add_enrolled(by_root, enrolled);
     std::set<std::string> home_roots;
     for (const std::string& home : homes) {
         const std::string& root = *home_roots.insert(os::real_path(home)).first;
@@ -112,7 +120,7 @@ Projects::Projects(const std::vector<TargetSpec>& members, const std::vector<Tar
         specs.push_back(std::move(spec));
     }
     auto answers = os::answers_of(
-        roots, [specs = std::move(specs), recorded = std::move(recorded), our_settings](std::size_t index) {
+        roots, [specs = std::move(specs), recorded = environments_by_root(enrolled), our_settings](std::size_t index) {
             const auto found = recorded.find(specs[index].id.root);
             return Project::read(specs[index], our_settings ? &*our_settings : nullptr,
                                  found != recorded.end() ? found->second : std::vector<Environment>());
