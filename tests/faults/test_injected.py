@@ -13,7 +13,8 @@ class Sweeps:
     def __init__(self, user, faults, kind, calls):
         self.user, self.world, self.trial = user, kind(user), Trial(user)
         before = self.files()
-        self.sweep(faults.env(calls))
+        plain = self.sweep(faults.env(calls))
+        assert "unreadable" not in plain.stdout, plain.stdout
         self.count, self.end = len(faults.calls()), self.files()
         assert self.count > 5 and self.end < before
 
@@ -33,7 +34,7 @@ def test_every_stopping_point_is_consistent(user, faults, soak, tally, kind, fau
         where = f"at call {number}: {faults.calls()[number - 1:number]}\n{done.stdout}{done.stderr}"
         assert done.returncode in ((1,) if fault == "kill" else (0, 1)), where
         sweeps.world.check_whole()
-        assert sweeps.files() >= sweeps.end, where
+        assert not sweeps.end - sweeps.files(), where
         sweeps.sweep()
         assert sweeps.files() == sweeps.end, where
         tally("mutating calls killed" if fault == "kill" else "mutating calls failed")
@@ -50,7 +51,7 @@ def test_nothing_is_deleted_on_the_strength_of_a_failed_read(user, faults, soak,
         done = sweeps.sweep(faults.env("reading", number, fault), code=None)
         assert "lost the daemon" not in done.stderr
         sweeps.world.check_whole()
-        assert sweeps.files() >= sweeps.end, f"at call {number}: {faults.calls()[number - 1:number]}"
+        assert not sweeps.end - sweeps.files(), f"at call {number}: {faults.calls()[number - 1:number]}"
         tally("reads failed")
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 
 import pytest
 from support.agents import Agents
@@ -47,6 +48,37 @@ def test_5000_levels_with_256_descriptors(user, agents):
     user.tool("sh", "-c", 'ulimit -n 256 && "$0" sweep --yes --ephemeral --age-by mtime',
               user.programs / "awagc-client")
     assert os.listdir(user.temp) == []
+
+
+DESCEND = """
+import os
+for name in ["d" * 200] * 30:
+    os.mkdir(name)
+    os.chdir(name)
+"""
+
+
+def test_a_process_too_deep_to_name_protects_only_what_it_uses(user, agents):
+    entered, opened, idle = (agents.sandbox(f"{name}-1", 9 * DAY) for name in "abc")
+    program = f"file = open('{opened}/src/deep/main.py'){DESCEND}print(flush=True); input()"
+    user.start(sys.executable, "-c", program, cwd=entered, stdin=-1, stdout=-1).stdout.readline()
+    user.tool("find", entered, "-execdir", "touch", "-d", "9 days ago", "{}", "+", env={"PATH": os.defpath})
+    assert user.reasons("sweep", "--yes") == {entered.name: "in-use", opened.name: "in-use", idle.name: "sandbox-stale"}
+
+
+def test_descriptors_that_come_and_go_too_deep_to_name_have_no_effect(user, agents):
+    sandbox = agents.sandbox("p-1", 9 * DAY)
+    program = DESCEND + """
+deep = os.open(".", os.O_RDONLY)
+os.chdir("/")
+print(flush=True)
+while True:
+    for copy in [os.dup(deep) for _ in range(5)]:
+        os.close(copy)
+"""
+    user.start(sys.executable, "-c", program, stdout=-1).stdout.readline()
+    for _ in range(20):
+        assert user.reasons("plan", "--ephemeral") == {sandbox.name: "sandbox-stale"}
 
 
 def test_hostile_names_are_inert_text_and_cross_without_loss(user):

@@ -46,17 +46,24 @@ void each_process(const std::function<void(const Dir&, pid_t)>& visit) {
     }
 }
 
-/// AT_STATX_DONT_SYNC answers from memory, so a file on a silent server costs nothing. Returns false if the process
-/// has no such link for us.
-bool follow(const Dir& folder, const std::string& link, pid_t pid, UseSink& sink) {
+/// Where one of a process's links leads. The kernel gives no path that is longer than PATH_MAX.
+std::optional<std::string> path_behind(const Dir& folder, const std::string& link) {
+    try {
+        return folder.link(link);
+    } catch (const SystemFailure& failure) {
+        if (failure.code() != ENAMETOOLONG) throw;
+        return std::nullopt;
+    }
+}
+
+/// AT_STATX_DONT_SYNC answers from memory, so a file on a silent server costs nothing.
+void follow(const Dir& folder, const std::string& link, pid_t pid, UseSink& sink) {
     struct statx status{};
     if (::statx(folder.fd(), link.c_str(), AT_STATX_DONT_SYNC | AT_NO_AUTOMOUNT, STATX_INO, &status) == 0) {
         sink.file(pid, {makedev(status.stx_dev_major, status.stx_dev_minor), status.stx_ino});
-        return true;
+    } else if (auto path = path_behind(folder, link)) { // its file system has failed, but its name is still known
+        sink.path(pid, std::move(*path));
     }
-    auto path = folder.link(link); // its file system has failed, but its name is still known
-    if (path) sink.path(pid, std::move(*path));
-    return path.has_value();
 }
 
 /// A line is "range modes offset major:minor inode path". On btrfs and overlays that device is not the one that
@@ -83,11 +90,9 @@ void list_mappings(const std::string& maps, pid_t pid, UseSink& sink) {
 
 void list_uses(UseSink& sink) {
     each_process([&](const Dir& process, pid_t pid) {
-        const std::string command_line = text_of(process, "cmdline");
-        const auto words = split(command_line, '\0');
-        if (!follow(process, "cwd", pid, sink)) return sink.command_line(pid, "", words);
-        sink.command_line(pid, process.link("cwd").value_or(""), words);
-        for (const char* link : {"exe", "root"}) follow(process, link, pid, sink);
+        const std::string folder = path_behind(process, "cwd").value_or("");
+        sink.command_line(pid, folder, split(text_of(process, "cmdline"), '\0'));
+        for (const char* link : {"cwd", "exe", "root"}) follow(process, link, pid, sink);
         if (const auto descriptors = process.child("fd")) {
             for (const DirEntry& entry : descriptors->list()) follow(*descriptors, entry.name, pid, sink);
         }
