@@ -3,17 +3,22 @@ project(
   'cpp',
   version: '0.2.0',
   meson_version: '>=1.0.0',
-  default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=2', 'b_ndebug=true', 'b_staticpic=false'],
+  default_options: ['buildtype=release', 'warning_level=2', 'b_ndebug=true', 'b_staticpic=false'],
 )
 
 cxx = meson.get_compiler('cpp')
+assert(cxx.get_id() != 'gcc' or cxx.version().version_compare('>=16'), 'awagc needs GCC 16 or later; set CXX to one')
+# Meson finds some of the libraries through it.
+find_program('cmake', version: '>=4.4', native: true)
 platform = {'linux': 'linux', 'darwin': 'macos'}[host_machine.system()]
 root = include_directories('.')
 add_project_arguments(
+  # Meson 1.0's cpp_std option does not know this standard.
+  '-std=c++23',
   '-DAWAGC_VERSION="@0@"'.format(meson.project_version()),
   '-Wshadow', '-Werror=switch', '-Wno-missing-field-initializers',
-  # GCC warns wrongly in the date library's parser, and of literals added to strings.
-  cxx.get_supported_arguments('-Wno-maybe-uninitialized', '-Wno-restrict'),
+  # GCC warns wrongly in the date library's parser.
+  cxx.get_supported_arguments('-Wno-maybe-uninitialized'),
   language: 'cpp',
 )
 
