@@ -46,7 +46,7 @@ void read(const Reading& from, double& value) {
 void read(const Reading& from, std::string& value) {
     from.expect(from.json.is_string(), "a string");
     value = from.json;
-    from.expect(from.strictness == Strictness::lenient || (!value.empty() && value.find('\0') == std::string::npos),
+    from.expect(from.strictness == Strictness::lenient || (!value.empty() && !value.contains('\0')),
                 "a string that is not empty and has no NUL");
 }
 
@@ -77,7 +77,7 @@ std::size_t read_token(const Reading& from, Tokens tokens) {
 
 void refuse_other_keys(const Json& object, const std::vector<std::string_view>& known) {
     for (const auto& member : object.items()) {
-        if (std::ranges::find(known, member.key()) != known.end()) continue;
+        if (std::ranges::contains(known, member.key())) continue;
         throw Failure(Exit::usage, fmt::format(R"(this method has no parameter "{}")", member.key()));
     }
 }

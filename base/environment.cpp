@@ -6,7 +6,7 @@ namespace awagc {
 
 Environment process_environment() {
     Environment environment;
-    for (char** entry = own_environment(); *entry != nullptr; ++entry) {
+    for (const char* const* entry = own_environment(); *entry != nullptr; ++entry) {
         const std::string_view text = *entry;
         const std::size_t equals = text.find('=');
         if (equals != std::string_view::npos) environment.emplace(text.substr(0, equals), text.substr(equals + 1));

@@ -41,7 +41,7 @@ std::optional<WrittenTime> parse_iso_time(std::string_view text) {
     if (!is_well_formed(text.substr(0, zone_at), zone)) return std::nullopt;
 
     std::string format = std::string("%F") + text[date_length] + "%T";
-    if (!zone.empty()) format += zone == "Z" ? "Z" : zone.find(':') == std::string_view::npos ? "%z" : "%Ez";
+    if (!zone.empty()) format += zone == "Z" ? "Z" : zone.contains(':') ? "%Ez" : "%z";
 
     static thread_local std::istringstream stream; // making a stream costs more than reading a time from it
     stream.clear();

@@ -104,7 +104,7 @@ public:
         }
         for (const Option* option : leading_options()) {
             const std::string name(option->names);
-            if (app.count(name) > 0 && std::ranges::count(call_.command->options, option) == 0) {
+            if (app.count(name) > 0 && !std::ranges::contains(call_.command->options, option)) {
                 throw Failure(Exit::usage, typed() + "takes no " + name);
             }
         }

@@ -8,7 +8,7 @@ namespace {
 using Options = std::vector<const Option*>;
 
 Options operator+(Options some, const Options& more) {
-    some.insert(some.end(), more.begin(), more.end());
+    some.append_range(more);
     return some;
 }
 

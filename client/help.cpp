@@ -25,7 +25,7 @@ std::string last_word(const Command& command) { return std::string(command.words
 
 std::vector<const Option*> options_of(const Command* command) {
     std::vector<const Option*> options = command != nullptr ? command->options : std::vector<const Option*>();
-    options.insert(options.end(), common_options().begin(), common_options().end());
+    options.append_range(common_options());
     return options;
 }
 
@@ -119,7 +119,7 @@ which it starts when none is running.
         for (const Option* option : command.options) {
             if (option->names.empty()) continue;
             takes.append(takes.empty() ? " It takes " : ", ").append(option->long_name());
-            if (std::ranges::count(flags, option->names, &Option::names) == 0) flags.push_back(option);
+            if (!std::ranges::contains(flags, option->names, &Option::names)) flags.push_back(option);
         }
         define(synopsis(command), fmt::format("{}.{}{}", command.summary, takes, takes.empty() ? "" : "."));
     }

@@ -95,7 +95,7 @@ std::optional<Batch> as_batch(std::string_view line) {
 void each_candidate(std::string_view items, const std::function<void(const Candidate&)>& visit) {
     Candidate candidate;
     each_item(items, [&](std::string_view item) {
-        if (item.find('\\') != std::string_view::npos) return visit(decode<Candidate>(parse_json(item)));
+        if (item.contains('\\')) return visit(decode<Candidate>(parse_json(item)));
         read_plain_item(item, candidate);
         visit(candidate);
     });

@@ -3,6 +3,8 @@ doctest = dependency('doctest', version: '>=2.4', required: get_option('tests'),
 if not doctest.found()
   subdir_done()
 endif
+# Under Clang, doctest 2.4.9 includes a header that does nothing but warn that it is obsolete.
+doctest = declare_dependency(dependencies: doctest, compile_args: '-Wno-cpp')
 
 sources = files(
   'main.cpp',
@@ -32,6 +34,8 @@ if rapidcheck.found()
   models = executable(
     'models',
     'main.cpp', 'daemon/model_test.cpp',
+    # RapidCheck's templates use std::aligned_storage.
+    cpp_args: '-Wno-deprecated-declarations',
     dependencies: [daemon, doctest, rapidcheck],
     override_options: ['optimization=0'],
     build_by_default: false,

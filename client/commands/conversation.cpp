@@ -30,7 +30,7 @@ Environment environment_for(Link& link) {
     for (const std::string& warning : started.warnings) complain(warning);
     Environment environment = process_environment();
     std::erase_if(environment,
-                  [&](const auto& variable) { return std::ranges::count(*started.variables, variable.first) == 0; });
+                  [&](const auto& variable) { return !std::ranges::contains(*started.variables, variable.first); });
     return environment;
 }
 

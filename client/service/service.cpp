@@ -31,8 +31,7 @@ bool succeeds(const Argv& command) {
 /// A path of the daemon that outlasts an upgrade: Homebrew and Nix keep a symlink, and move what it points to.
 std::string lasting_program(const std::string& typed) {
     std::vector<std::string> folders = split(lookup(process_environment(), "PATH").value_or(""), ':');
-    if (typed.find('/') != std::string::npos)
-        folders.insert(folders.begin(), parent_of(absolute_from(working_directory(), typed)));
+    if (typed.contains('/')) folders.insert(folders.begin(), parent_of(absolute_from(working_directory(), typed)));
     std::string resolved = daemon_program();
     for (const std::string& folder : folders) {
         std::string path = normal(join(folder, "awagcd"));

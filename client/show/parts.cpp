@@ -28,7 +28,7 @@ void add_to(OverviewRow& sum, const OverviewRow& row) {
     sum.disk_bytes += row.disk_bytes;
     sum.reclaimable += row.reclaimable;
     sum.failed += row.failed;
-    sum.reasons.insert(sum.reasons.end(), row.reasons.begin(), row.reasons.end());
+    sum.reasons.append_range(row.reasons);
 }
 
 } // namespace

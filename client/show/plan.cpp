@@ -101,14 +101,14 @@ void show_compactly(Terminal& to, const proto::Outcomes& result, const Total& to
     std::vector<std::string> warnings;
     for (const auto& target : result.all.targets) {
         if (!target.body) continue;
-        const proto::Summary& summary = target.body->summary;
+        const auto& body = *target.body;
+        const proto::Summary& summary = body.summary;
         const std::uint64_t going =
             dry_run ? (summary.blocked > 0 ? 0 : summary.disk_bytes_planned) : summary.disk_bytes_deleted;
-        OverviewRow& row = rows.emplace_back(OverviewRow{target.ref, 0, going, target.body->reasons, summary.failed});
+        OverviewRow& row = rows.emplace_back(OverviewRow{target.ref, 0, going, body.reasons, summary.failed});
         for (const proto::ReasonCount& each : row.reasons) row.disk_bytes += each.disk_bytes;
-        for (const std::string& warning : target.body->warnings)
-            warnings.push_back(title_of(target.ref) + ": " + warning);
-        if (target.body->ending && target.body->ending->stopped)
+        for (const std::string& warning : body.warnings) warnings.push_back(title_of(target.ref) + ": " + warning);
+        if (const auto& ending = body.ending; ending && ending->stopped)
             warnings.push_back(title_of(target.ref) + ": stopped early; the next sweep does the rest");
     }
     show_overview(to, std::move(rows), dry_run ? "RECLAIMABLE" : "DELETED", Detail::summary);
@@ -205,7 +205,7 @@ void show_after_plan(const proto::Outcomes& plan, const proto::Outcomes& sweep) 
     for (std::size_t position = 0; const auto& target : sweep.all.targets) {
         auto news = target.body.value_or(Outcome()).warnings;
         const auto known = plan.all.targets.at(position++).body.value_or(Outcome()).warnings;
-        std::erase_if(news, [&](const std::string& warning) { return std::ranges::count(known, warning) > 0; });
+        std::erase_if(news, [&](const std::string& warning) { return std::ranges::contains(known, warning); });
         show_warnings(out(), news, "", Detail::every_item);
     }
     Total total = total_of(sweep);

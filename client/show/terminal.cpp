@@ -137,8 +137,7 @@ char agree_to(std::string_view question, std::string_view otherwise, std::string
         throw Failure(Exit::usage, fmt::format("there was no answer, so {}; pass --yes to go on unasked", otherwise));
     answer = lower(trim(answer));
     const bool is_word = answer.size() == 1 || answer == "yes" || answer == "undo" || answer == "undoable";
-    if (!is_word || letters.find(answer.front()) == std::string_view::npos)
-        throw Failure(Exit::failed, std::string(otherwise));
+    if (!is_word || !letters.contains(answer.front())) throw Failure(Exit::failed, std::string(otherwise));
     return answer.front();
 }
 

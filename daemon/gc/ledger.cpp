@@ -51,7 +51,7 @@ void Ledger::could_not_hold(Index first, Index end) {
 
 void Ledger::warn(const std::string& warning) {
     const std::scoped_lock lock(mutex_);
-    if (std::ranges::count(plan_->warnings, warning) == 0) plan_->warnings.push_back(warning);
+    if (!std::ranges::contains(plan_->warnings, warning)) plan_->warnings.push_back(warning);
 }
 
 void Ledger::attempt(const std::function<void()>& stage) {

@@ -57,7 +57,7 @@ struct Setting {
     std::string variable;
 
     [[nodiscard]] bool decides(Reason reason, std::uint8_t candidate_row) const {
-        return row == candidate_row && std::ranges::find(governs, reason) != governs.end();
+        return row == candidate_row && std::ranges::contains(governs, reason);
     }
 };
 

@@ -97,7 +97,7 @@ std::vector<TrackedFile> read_index(const std::string& git_folder) {
     start_libgit2();
     const auto index = make(path, git_index_free, git_index_open, path.c_str());
     std::vector<TrackedFile> files(git_index_entrycount(index.get()));
-    for (std::size_t position = 0; TrackedFile & file : files) {
+    for (std::size_t position = 0; TrackedFile& file : files) {
         const git_index_entry& entry = *git_index_get_byindex(index.get(), position++);
         file = {.path = entry.path,
                 .id = id_of(entry.id),
@@ -159,7 +159,7 @@ bool Repository::has_commit(const std::string& commit) const {
 std::size_t Repository::commits_only_in(const std::vector<ObjectId>& tips, const std::vector<ObjectId>& others,
                                         std::size_t limit) const {
     // This spares the walk, which a shallow clone would also fail.
-    if (std::ranges::all_of(tips, [&](const ObjectId& tip) { return std::ranges::count(others, tip) > 0; })) return 0;
+    if (std::ranges::all_of(tips, [&](const ObjectId& tip) { return std::ranges::contains(others, tip); })) return 0;
     const auto walk = make(path_, git_revwalk_free, git_revwalk_new, raw_.get());
     git_oid oid{};
     for (const ObjectId& tip : tips) check(git_revwalk_push(walk.get(), &(oid = oid_of(tip))), path_);
@@ -193,8 +193,7 @@ std::size_t Repository::staged_count() const {
                     make(path_, git_commit_free, git_commit_lookup, raw_.get(), &oid).get());
     }
     // The repository's config must not hide a staged submodule.
-    git_diff_options options{};
-    git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION);
+    git_diff_options options = GIT_DIFF_OPTIONS_INIT;
     options.ignore_submodules = GIT_SUBMODULE_IGNORE_NONE;
     return git_diff_num_deltas(
         make(path_, git_diff_free, git_diff_tree_to_index, raw_.get(), tree.get(), nullptr, &options).get());

@@ -25,8 +25,10 @@ public:
     void wind_down();
     void close();
 
-private:
+protected:
     void enqueue(service::Producer producer) override;
+
+private:
     /// Does whatever can be done now.
     void advance();
     void take_lines();

@@ -10,7 +10,7 @@ std::vector<std::string> Follower::follow(const proto::Selection& selection) {
         const std::scoped_lock lock(mutex_);
         Followed record{folder, {selection.flags, selection.env}, {}, wall_clock()};
         for (const Followed& other : enrolments_.followed()) {
-            record.withdrawn.insert(record.withdrawn.end(), other.withdrawn.begin(), other.withdrawn.end());
+            record.withdrawn.append_range(other.withdrawn);
             // As with a second `add`, leaving the flags out is no reason to keep less.
             if (other.folder == folder && selection.flags.given().empty()) record.options.flags = other.options.flags;
         }
@@ -44,7 +44,7 @@ void Follower::remember_withdrawn(const TargetId& id) {
     names.push_back(id.key());
     for (const std::string& name : names) {
         change_each([&](Followed& followed) {
-            if (std::ranges::count(followed.withdrawn, name) > 0) return false;
+            if (std::ranges::contains(followed.withdrawn, name)) return false;
             followed.withdrawn.push_back(name);
             return true;
         });
@@ -75,7 +75,7 @@ void Follower::catch_up(const Followed& followed, const os::Halt& halt) {
     const auto is_wanted = [&](const TargetId& id) {
         const auto all = enrolments_.followed();
         return types_.find(id.type)->is_followed && !enroller_.has(id) && !was_withdrawn(id) &&
-               std::ranges::count(all, followed.folder, &Followed::folder) > 0;
+               std::ranges::contains(all, followed.folder, &Followed::folder);
     };
     for (TargetSpec& spec : found) enroller_.keep_options_if_renamed(spec);
     const auto round = opener_.round_of(found);

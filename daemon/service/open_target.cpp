@@ -95,7 +95,7 @@ std::vector<std::string> OpenTarget::settle(const gc::Job& job) const {
     std::set<std::string> bases(own.begin(), own.end());
     for (const HeldBatch& held : waiting.of(spec.id)) bases.insert(held.base);
     std::vector<std::string> problems;
-    for (const std::string& base : bases) std::ranges::move(waiting.read(base), std::back_inserter(problems));
+    for (const std::string& base : bases) problems.append_range(waiting.read(base));
 
     for (const HeldBatch& held : waiting.of(spec.id)) {
         if (held.header.is_closed) continue;

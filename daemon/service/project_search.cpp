@@ -20,7 +20,7 @@ std::vector<TargetId> find_projects(const std::string& folder, const TargetTypes
         }
     }
     const tree::Marked marked = tree::find_markers(folder, markers, search.halt, search.listener);
-    search.warnings.insert(search.warnings.end(), marked.unreadable.begin(), marked.unreadable.end());
+    search.warnings.append_range(marked.unreadable);
     std::vector<TargetId> found;
     for (const auto& [root, marker] : marked.projects) found.emplace_back(kinds[marker]).root = root;
     return found;

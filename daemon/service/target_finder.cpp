@@ -12,7 +12,7 @@ namespace {
 using proto::Flags;
 using proto::Selection;
 
-bool takes(const TargetType& type, std::string_view flag) { return std::ranges::count(type.flags, flag) > 0; }
+bool takes(const TargetType& type, std::string_view flag) { return std::ranges::contains(type.flags, flag); }
 
 /// A target that cannot honour one of the other flags is left out, rather than swept without it.
 std::optional<std::string_view> flag_against(const TargetType& type, const Flags& flags) {
@@ -215,7 +215,7 @@ std::vector<TargetSpec> TargetFinder::named(const Selection& selection, const Co
     for (const auto& [token, name] : names_in(selection)) {
         const TargetType& type = *types_.find(token);
         auto ids = type.of_user(user_of(selection, config, type), name);
-        if (std::ranges::count(type.markers, name, &TargetType::Marker::name) > 0) {
+        if (std::ranges::contains(type.markers, name, &TargetType::Marker::name)) {
             if (!in_projects) in_projects = find_projects(home_of(selection), types_, search);
             for (const TargetId& id : *in_projects) {
                 if (id.type == token && id.name == name) ids.push_back(id);

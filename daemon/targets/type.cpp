@@ -28,7 +28,7 @@ Environment TargetTypes::needed_of(const Environment& environment) const {
         const auto found = environment.find(variable.name);
         if (found == environment.end()) return;
         const auto& [name, value] = *found;
-        if (value.find('\0') != std::string::npos) throw Failure(Exit::usage, name + " must have no NUL");
+        if (value.contains('\0')) throw Failure(Exit::usage, name + " must have no NUL");
         needed[name] = variable.without_secrets != nullptr ? variable.without_secrets(value) : value;
     };
     keep({"HOME"});

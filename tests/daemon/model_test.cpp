@@ -29,8 +29,7 @@ std::map<std::string, std::string> contents_of(const Scratch& scratch) {
     std::map<std::string, std::string> contents;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(scratch.path())) {
         const std::string path = entry.path();
-        if (path.find("awagc", scratch.path().size()) != std::string::npos || path.find("/locks") != std::string::npos)
-            continue;
+        if (path.find("awagc", scratch.path().size()) != std::string::npos || path.contains("/locks")) continue;
         std::string& content = contents[path] = std::to_string(static_cast<int>(entry.status().permissions()));
         const auto file = entry.is_regular_file() ? os::File::open(path) : std::nullopt;
         if (file)

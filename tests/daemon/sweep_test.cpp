@@ -13,6 +13,8 @@ struct FakeTarget : Target {
         FakeGuard(FakeTarget& its_target, const Job& its_job) : target(its_target), job(its_job) {}
         ~FakeGuard() override { target.steps += "release "; }
         [[nodiscard]] Duration held() const override { return Duration(7); }
+
+    private:
         Plan decide() override { return target.make_plan("decide", job); }
         void execute(Ledger& ledger) override {
             for (const Index index : ledger.plan().select(Action::remove)) {

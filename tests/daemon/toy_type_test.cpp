@@ -34,6 +34,8 @@ private:
     struct Guard final : gc::Guard {
         Guard(Toy& its_toy, const gc::Job& its_job) : toy(its_toy), job(its_job) {}
         [[nodiscard]] Duration held() const override { return {}; }
+
+    private:
         gc::Plan decide() override { return toy.plan(job); }
         void execute(gc::Ledger& ledger) override {
             for (const gc::Index index : ledger.plan().select(Action::remove)) {

@@ -50,7 +50,7 @@ bool interfere(const char* kind, const char* call, int folder, const char* name)
     const std::string action = setting("FAULT_DO");
     if (action == "kill") ::kill(::getpid(), SIGKILL);
     if (action.find_first_not_of("0123456789") != std::string::npos) {
-        return std::system(action.c_str()) != 0; // NOLINT(cert-env33-c, concurrency-mt-unsafe)
+        return std::system(action.c_str()) != 0; // NOLINT(cert-env33-c, *-command-processor, concurrency-mt-unsafe)
     }
     errno = std::stoi(action);
     return true;

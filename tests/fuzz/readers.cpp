@@ -42,8 +42,7 @@ bool read_plainly(const std::string& text, std::vector<awa::Digest>& blobs) {
         awa::ManifestLine parsed;
         if (!accepts<awa::InvalidRecord>([&] { parsed = awa::parse_manifest_line({line.data(), length}); }))
             return false;
-        const bool any_order =
-            last.find("\uFFFD") != std::string::npos || parsed.path.find("\uFFFD") != std::string::npos;
+        const bool any_order = last.contains("\uFFFD") || parsed.path.contains("\uFFFD");
         if (parsed.path <= last && !any_order) return false;
         last = parsed.path;
         if (parsed.storage == awa::Storage::blob) blobs.push_back(parsed.digest);

@@ -6,7 +6,7 @@
 namespace awagc::test {
 
 TEST_CASE("the readers accept their seeds, and survive mutations of them") {
-    std::mt19937 dice(1); // NOLINT(cert-msc32-c, cert-msc51-cpp): the same inputs in every run
+    std::mt19937 dice(1); // NOLINT(cert-msc*, *-generator-seed): the same inputs in every run
     for (const Reader& reader : readers()) {
         CAPTURE(reader.name);
         for (const std::string& seed : reader.seeds) {

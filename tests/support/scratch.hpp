@@ -25,7 +25,7 @@ public:
     }
 
     [[nodiscard]] std::string path(std::string_view relative = {}) const {
-        if (relative.find("..") != std::string_view::npos) throw std::invalid_argument("leaves the scratch folder");
+        if (relative.contains("..")) throw std::invalid_argument("leaves the scratch folder");
         return join(top_, relative);
     }
 

@@ -57,7 +57,7 @@ std::vector<Mount> mounts() {
     table.resize(static_cast<std::size_t>(std::max(count, 0)));
     std::vector<Mount> all;
     for (const struct statfs& mount : table) {
-        const bool is_fuse = std::string_view(std::data(mount.f_fstypename)).find("fuse") != std::string_view::npos;
+        const bool is_fuse = std::string_view(std::data(mount.f_fstypename)).contains("fuse");
         all.push_back({std::data(mount.f_mntonname), is_fuse || (mount.f_flags & MNT_LOCAL) == 0});
     }
     return all;

@@ -15,7 +15,7 @@ proto::Undone empty(const proto::EmptyParams& params, const Request& request, co
     proto::Undone result{.warnings = chosen.warnings};
     // Oldest first, since an older sweep's records may need a newer one's blobs.
     for (const HeldBatch& held : chosen.batches) {
-        if (!params.sweep_id.empty() && std::ranges::count(params.sweep_id, held.header.sweep_id) == 0) continue;
+        if (!params.sweep_id.empty() && !std::ranges::contains(params.sweep_id, held.header.sweep_id)) continue;
         try {
             if (reclaimer.free(held, request.caller(), request.halt))
                 add_to(result, to_wire(held, selector.types, *chosen.config));

@@ -32,7 +32,7 @@ proto::History history(const proto::HistoryParams& params, const Request& /*requ
                        StateDatabase& database, WaitingTable& waiting) {
     waiting.read_unread();
     std::vector<std::string> subjects = params.rule;
-    subjects.insert(subjects.end(), params.tool.begin(), params.tool.end());
+    subjects.append_range(params.tool);
     for (const std::string& root : params.root) {
         if (!root.starts_with('/')) throw Failure(Exit::usage, root + " must be an absolute path");
         subjects.push_back(os::real_path_if_answering(root));

@@ -33,7 +33,7 @@ bool BestFit::offer(Kind kind, std::string_view id, std::string_view path) {
     if (fit == ItemName::Fit::none || fit < best_) return false;
     if (std::exchange(best_, fit) < fit) examples_.clear();
     std::string example = fmt::format("{} {}", token(kind), id.empty() ? path : id);
-    if (examples_.size() < example_limit && std::ranges::count(examples_, example) == 0)
+    if (examples_.size() < example_limit && !std::ranges::contains(examples_, example))
         examples_.push_back(std::move(example));
     return true;
 }

@@ -18,7 +18,7 @@ public:
     [[nodiscard]] const std::string& path() const { return path_; }
     [[nodiscard]] bool exists() const { return exists_; }
     /// Whether it is meant as a path: it has a slash, or something is there.
-    [[nodiscard]] bool is_path() const { return exists_ || text_.find('/') != std::string::npos; }
+    [[nodiscard]] bool is_path() const { return exists_ || text_.contains('/'); }
 
 private:
     std::string text_;

@@ -19,9 +19,8 @@ std::vector<PlacedPin> pins_of(const proto::ItemParams& params, const Request& r
                                WaitingTable& waiting, std::vector<std::string>& warnings) {
     UndoSelection chosen = targets_for(params, request, selector, waiting);
     if (chosen.is_anywhere || params.selection.everywhere) {
-        std::ranges::copy(selector.opener.round_of({})->enrolled(), std::back_inserter(chosen.specs));
-        std::ranges::move(selector.select({.scan = true, .env = params.selection.env}, request).specs,
-                          std::back_inserter(chosen.specs));
+        chosen.specs.append_range(selector.opener.round_of({})->enrolled());
+        chosen.specs.append_range(selector.select({.scan = true, .env = params.selection.env}, request).specs);
     }
     std::vector<PlacedPin> pins;
     std::set<std::string> bases;

@@ -36,7 +36,7 @@ proto::Withdrawn remove(const proto::Selection& params, const Request& request, 
     const auto names = names_in(selection);
     std::set<std::string> roots;
     for (const std::string& root : selection.root) {
-        const bool is_known = std::ranges::count(enrolled, normal(root), &TargetId::root) > 0;
+        const bool is_known = std::ranges::contains(enrolled, normal(root), &TargetId::root);
         roots.insert(is_known ? normal(root) : os::real_path_if_answering(root));
     }
 
@@ -51,7 +51,7 @@ proto::Withdrawn remove(const proto::Selection& params, const Request& request, 
         [&](const std::string& folder) { return !selection.type && (selection.everywhere || is_chosen(folder)); });
     for (const TargetId& id : enrolled) {
         const bool is_named = ((id.is_project() || selection.scan) && is_chosen(id.root)) ||
-                              (id.name && std::ranges::count(names, std::pair(id.type, *id.name)) > 0);
+                              (id.name && std::ranges::contains(names, std::pair(id.type, *id.name)));
         if (selection.type.value_or(id.type) != id.type) continue;
         if (!selection.everywhere && !is_named && !near.contains(id.key())) continue;
         follower.remember_withdrawn(id);

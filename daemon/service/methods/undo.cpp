@@ -88,7 +88,7 @@ void undo_in(const OpenTarget& open, const Wanted& wanted, gc::Listener& listene
                 {types.ref(open.spec.id), to_wire(*item, base), error, batch.folder().path_of(item->slot)});
     }
     batches.clear();
-    std::ranges::move(open.settle(job), std::back_inserter(result.warnings));
+    result.warnings.append_range(open.settle(job));
 
     // Blobs have no record, so what came back is what no longer waits.
     const std::vector<HeldBatch> after = open.waiting.of(open.spec.id);
@@ -145,7 +145,7 @@ proto::Undone undo(const proto::UndoParams& params, const Request& request, cons
     if (result.count == 0 && result.refused.empty() && chosen.warnings.empty())
         chosen.warnings.emplace_back("it is being freed or put back by another job");
     if (!result.refused.empty() || !chosen.warnings.empty()) result.exit_code = Exit::failed;
-    result.warnings.insert(result.warnings.end(), chosen.warnings.begin(), chosen.warnings.end());
+    result.warnings.append_range(chosen.warnings);
     return result;
 }
 

@@ -20,7 +20,7 @@ proto::TargetUsage usage_in(const Account& account, const TargetType& type) {
         kind.reclaimable_disk_bytes += row.disk_bytes;
         if (usage.blocked) continue;
         usage.space.reclaimable_disk_bytes += row.disk_bytes;
-        if (std::ranges::count(type.kinds_under_all, row.kind) > 0) usage.needs_all_disk_bytes += row.disk_bytes;
+        if (std::ranges::contains(type.kinds_under_all, row.kind)) usage.needs_all_disk_bytes += row.disk_bytes;
     }
     return usage;
 }

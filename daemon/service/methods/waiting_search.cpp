@@ -13,7 +13,7 @@ bool describes(const proto::Selection& selection, const std::vector<std::string>
         return selection.scan ? is_within(id.root, root) : id.root == root;
     };
     return selection.everywhere || std::ranges::any_of(roots, holds_it) ||
-           (id.name && std::ranges::count(names_in(selection), std::pair(id.type, *id.name)) > 0);
+           (id.name && std::ranges::contains(names_in(selection), std::pair(id.type, *id.name)));
 }
 
 } // namespace
@@ -30,8 +30,7 @@ UndoSelection targets_for(const proto::ItemParams& params, const Request& reques
         none = failure;
     }
     if (!selection.is_explicit() && selection.cwd)
-        std::ranges::move(selector.finder.nearest_named(selection, os::real_path(*selection.cwd)),
-                          std::back_inserter(chosen.specs));
+        chosen.specs.append_range(selector.finder.nearest_named(selection, os::real_path(*selection.cwd)));
     chosen.is_anywhere = !selection.is_explicit() && chosen.specs.empty();
     const bool is_open = !selection.is_explicit() && (params.item || chosen.is_anywhere);
 
@@ -68,9 +67,8 @@ UndoSelection batches_for(const proto::ItemParams& params, const Request& reques
                           WaitingTable& waiting) {
     UndoSelection chosen = targets_for(params, request, selector, waiting);
     try {
-        with_each(chosen, [&](const OpenTarget& open) {
-            std::ranges::move(open.settle(QuietJob(open).job), std::back_inserter(chosen.warnings));
-        });
+        with_each(chosen,
+                  [&](const OpenTarget& open) { chosen.warnings.append_range(open.settle(QuietJob(open).job)); });
     } catch (const Failure& failure) {
         chosen.warnings.emplace_back(failure.what()); // what it holds can still be listed, and freed
     }

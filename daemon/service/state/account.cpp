@@ -65,7 +65,7 @@ Account account_of(const gc::Outcome& outcome, Mode mode, const TargetId& target
                     .remaining = outcome.remaining,
                     .warnings = plan.warnings,
                     .exit_code = outcome.exit()};
-    account.warnings.insert(account.warnings.end(), outcome.warnings.begin(), outcome.warnings.end());
+    account.warnings.append_range(outcome.warnings);
     if (plan.footprint) account.store_footprint = {plan.footprint->count, plan.footprint->bytes};
 
     const auto count_if_waiting = [&](const gc::Candidate& candidate) {

@@ -223,7 +223,7 @@ void StateDatabase::each_sweep(const std::vector<std::string>& subjects,
     if (!database_) return;
     const auto read = [&](const os::Database& database) {
         for (auto rows = database.prepare("SELECT subject, sweep FROM history ORDER BY id DESC"); rows.step();) {
-            if (!subjects.empty() && std::ranges::find(subjects, rows.text(0)) == subjects.end()) continue;
+            if (!subjects.empty() && !std::ranges::contains(subjects, rows.text(0))) continue;
             if (!visit(decode<SweepRecord>(parse_json(rows.text(1))))) return;
         }
     };

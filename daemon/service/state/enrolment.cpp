@@ -40,7 +40,7 @@ Enrolment Enrolment::of(const TargetSpec& spec, const std::vector<Setting>& sett
 bool Enrolment::note_identity() {
     constexpr std::size_t identity_limit = 4;
     const auto identity = identity_of(id);
-    if (!identity || std::ranges::count(identities, *identity) > 0) return false;
+    if (!identity || std::ranges::contains(identities, *identity)) return false;
     if (identities.size() == identity_limit) identities.erase(identities.begin());
     identities.push_back(*identity);
     return true;
@@ -75,7 +75,7 @@ std::optional<std::string> Enrolment::stricter_than(const std::vector<Setting>& 
 std::vector<Setting> Enrolment::unseen_among(std::vector<Setting> settings) const {
     std::erase_if(settings, [&](const Setting& setting) {
         return setting.role != Setting::Role::retention || setting.keeps == Setting::keeps_everything ||
-               std::ranges::find(policy, setting.name, &Limit::name) != policy.end();
+               std::ranges::contains(policy, setting.name, &Limit::name);
     });
     return settings;
 }

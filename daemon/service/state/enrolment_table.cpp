@@ -42,7 +42,7 @@ std::shared_ptr<const Enrolment> EnrolmentTable::before_renaming(const TargetId&
     std::vector<std::shared_ptr<const Enrolment>> alike;
     std::unique_lock lock(mutex_);
     for (const auto& [key, enrolment] : enrolments_) {
-        if (identity && std::ranges::count(enrolment->identities, *identity) > 0) alike.push_back(enrolment);
+        if (identity && std::ranges::contains(enrolment->identities, *identity)) alike.push_back(enrolment);
     }
     lock.unlock();
     const auto gone = std::ranges::find_if(alike, [&](const auto& old) { return identity_of(old->id) != identity; });

@@ -101,7 +101,7 @@ void apply_config(const TomlNode& file, Policy& policy) {
                 if (node.key != "timeout") node.reject(node.key + " is not a key of [locks], which has only timeout");
                 policy.lock_timeout = duration_in(node);
             }
-        } else if (std::ranges::find(not_ours, section.key) == not_ours.end()) {
+        } else if (!std::ranges::contains(not_ours, section.key)) {
             section.reject(section.key + " is not one of awa's sections; retention settings go under [gc]");
         }
     }

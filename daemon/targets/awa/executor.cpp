@@ -83,7 +83,7 @@ private:
             if (!goes(index++) && record.kind == Kind::run) staying_runs_.emplace(record.name, record.summary.key);
         }
         std::vector<Record*> survivors;
-        for (Index index = positions_.first_record; Record & record : seen_.facts.records) {
+        for (Index index = positions_.first_record; Record& record : seen_.facts.records) {
             const auto remove = [&] {
                 if (record.kind == Kind::run) remove_pointer(record.summary.key, ledger_.plan()[index].waits);
                 put(record, index);

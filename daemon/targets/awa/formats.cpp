@@ -37,7 +37,7 @@ Fields<count> open_record(const std::string& text, const std::array<std::string_
 }
 
 void expect_one_of(const Field& field, std::initializer_list<std::string_view> values) {
-    if (std::ranges::find(values, field.text()) == values.end()) field.reject("a known value");
+    if (!std::ranges::contains(values, field.text())) field.reject("a known value");
 }
 
 void expect_id(const Field& field, std::string_view id) {

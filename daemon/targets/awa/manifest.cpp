@@ -120,7 +120,7 @@ void ManifestReader::check_order(std::string_view path) const {
     if (last < path) return;
     // awa sorts names as bytes, and then writes those that are not UTF-8 with this in place of the bad ones.
     constexpr std::string_view replacement = "\uFFFD";
-    if (last.find(replacement) != std::string_view::npos || path.find(replacement) != std::string_view::npos) return;
+    if (last.contains(replacement) || path.contains(replacement)) return;
     throw InvalidRecord("its path does not come after that of the line before");
 }
 

@@ -76,7 +76,7 @@ void NeededBlobs::add(const gc::UndoBatch& batch, const std::function<std::vecto
     NeededBlobs needed = load(batch.base());
     auto& batches = needed.batches_;
     auto& needs = needed.needs_;
-    if (needed.is_complete_ || std::ranges::count(batches, number_of_batch(batch.name())) > 0) return;
+    if (needed.is_complete_ || std::ranges::contains(batches, number_of_batch(batch.name()))) return;
     for (const Digest& digest : digests()) needs.push_back({start_of(digest), batches.size()});
     batches.push_back(number_of_batch(batch.name()));
     std::ranges::sort(needs, std::greater());

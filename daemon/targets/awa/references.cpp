@@ -14,7 +14,7 @@ gc::References holders_of(const Digest& digest, const os::Dir& store, Observatio
     std::vector<gc::Index>& holders = references.holders.emplace();
     const DigestId blob = seen.digests.number(digest);
     for (gc::Index index = positions.first_record; const Record& record : seen.facts.records) {
-        if (record.manifest && std::ranges::find(record.manifest->blobs, blob) != record.manifest->blobs.end()) {
+        if (record.manifest && std::ranges::contains(record.manifest->blobs, blob)) {
             if (holders.empty()) references.file = file_in(store, record, digest, halt);
             holders.push_back(index);
         }

@@ -45,8 +45,9 @@ public:
         seen().refresh(store_, job);
         if (!policy_.max_size) return decide_by(policy_, job, positions_);
         if (!budget_) budget_ = fit_budget(job);
-        gc::Plan plan = decide_by(keeping(budget_->keep_last), job, positions_);
-        if (budget_->warning) plan.warnings.push_back(*budget_->warning);
+        const auto& budget = *budget_;
+        gc::Plan plan = decide_by(keeping(budget.keep_last), job, positions_);
+        if (budget.warning) plan.warnings.push_back(*budget.warning);
         return plan;
     }
 
@@ -156,7 +157,7 @@ private:
 
     gc::Plan decide_by(const Policy& policy, const gc::Job& job, Positions& positions) {
         gc::Plan plan = decide(store_, seen(), policy, {wall_clock(), head_, job.review}, job, positions);
-        plan.warnings.insert(plan.warnings.end(), policy.warnings.begin(), policy.warnings.end());
+        plan.warnings.append_range(policy.warnings);
         if (git_problem_) plan.warnings.push_back(*git_problem_);
         return plan;
     }

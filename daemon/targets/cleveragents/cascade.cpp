@@ -77,7 +77,7 @@ void insert_all(const os::Database& database, const std::string& table, const Na
         const Names numbering = numbering_of(database, table);
         for (; next != rows.end(); ++next) {
             for (std::size_t column = 0; column < columns.size(); ++column) {
-                if (std::ranges::count(numbering, columns[column]) > 0) (*next)[column] = {};
+                if (std::ranges::contains(numbering, columns[column])) (*next)[column] = {};
             }
             insert(database, table, {columns.begin() + 1, columns.end()}, {next->begin() + 1, next->end()});
         }
@@ -158,7 +158,7 @@ std::vector<std::uint8_t> Cascade::copy() const {
         if (last == nullptr || last->table != row.table || last->detached != row.detached) {
             columns = row.detached != nullptr || table.key.front() == "rowid" ? table.key : Names();
             const Names& rest = row.detached != nullptr ? row.detached->columns : table.columns;
-            columns.insert(columns.end(), rest.begin(), rest.end());
+            columns.append_range(rest);
             select = &table.on_row("SELECT " + quoted_list(columns, "", ", ") + " FROM");
             groups.push_back({{"table", table.name},
                               {"detached", row.detached != nullptr},

@@ -23,7 +23,7 @@ void judge_plan(tree::Group& group, const std::vector<Entry*>& by_name, std::int
     std::vector<Entry*> newest_first = by_name;
     std::erase_if(newest_first, [&](const Entry* entry) { return entries.is_misdated(*entry); });
     std::ranges::sort(newest_first, is_newer);
-    for (std::size_t older = 0; Entry * entry : by_name) {
+    for (std::size_t older = 0; Entry* entry : by_name) {
         CheckpointFacts facts{.by_name = {older, by_name.size() - 1 - older}};
         ++older;
         if (!entries.is_misdated(*entry)) {

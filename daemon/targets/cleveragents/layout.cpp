@@ -41,7 +41,7 @@ std::vector<std::string> Layout::possible_databases() const {
     if (named_database && !named_database->value.empty()) paths.push_back(named_database->value);
     for (const std::string& folder : {join(root, data_folder_name), data.value}) {
         for (const char* name : {"db.sqlite", "cleveragents.db"}) {
-            if (std::ranges::count(paths, join(folder, name)) == 0) paths.push_back(join(folder, name));
+            if (!std::ranges::contains(paths, join(folder, name))) paths.push_back(join(folder, name));
         }
     }
     return paths;

@@ -11,7 +11,7 @@ namespace {
 std::string refs_expression(const std::set<std::string>& columns) {
     std::string expression = "''";
     for (const std::string& column : columns) {
-        if (column.find("sandbox_ref") != std::string::npos)
+        if (column.contains("sandbox_ref"))
             expression += fmt::format(R"( || ifnull({}, '') || '"')", os::sql_name(column));
     }
     return expression;

@@ -106,7 +106,7 @@ os::Statement& Table::on_row(const std::string& before, const std::string& after
 void ForeignKey::prepare(const os::Halt& halt) {
     const os::Database& database = child.database;
     Names wanted = child.key;
-    wanted.insert(wanted.end(), child.telling.begin(), child.telling.end());
+    wanted.append_range(child.telling);
     std::string sql = fmt::format("SELECT {} FROM {} AS parent CROSS JOIN {} AS child WHERE {}",
                                   listed(wanted, "child.{}", ", "), os::sql_name(parent_.name),
                                   os::sql_name(child.name), listed(parent_.key, "parent.{} = ?", " AND "));
@@ -118,7 +118,7 @@ void ForeignKey::prepare(const os::Halt& halt) {
                    "SELECT part.name FROM pragma_index_list(?) AS list, pragma_index_info(list.name) AS part "
                    "WHERE part.seqno = 0 AND NOT list.partial",
                    child.name);
-    const bool scans = child.key == Names{"rowid"} && std::ranges::count(indexed, columns.front()) == 0;
+    const bool scans = child.key == Names{"rowid"} && !std::ranges::contains(indexed, columns.front());
     find_ = database.prepare(scans ? sql + " AND child.rowid = ?" : sql);
     if (!scans) return;
     scan_ = database.prepare(fmt::format("SELECT rowid, lower({}) FROM {} WHERE rowid > ? ORDER BY rowid LIMIT {}",
@@ -186,7 +186,7 @@ Schema::Schema(const os::Database& database) {
                 key.parent == parent.name && key.to.empty() ? primary_key_of(database, parent.name) : key.to;
             if (key.parent != parent.name || to.size() != key.from.size()) continue;
             parent.referrers.push_back(&keys.emplace_back(tables.at(key.child), key.from, parent, to, key.on_delete));
-            if (key.on_delete == OnDelete::cascade && std::ranges::count(reached, key.child) == 0)
+            if (key.on_delete == OnDelete::cascade && !std::ranges::contains(reached, key.child))
                 reached.push_back(key.child);
         }
     }

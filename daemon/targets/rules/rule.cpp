@@ -26,7 +26,7 @@ void check_root(const std::string& root, const std::string& home, const TomlNode
 
 std::string root_in(const TomlNode& node, const std::string& home) {
     std::string root = expand_home(node.string(), home);
-    if (!root.starts_with('/') || root.find('\0') != std::string::npos) {
+    if (!root.starts_with('/') || root.contains('\0')) {
         node.reject("root must be an absolute path, or begin with ~/");
     }
     check_root(normal(root), normal(home), node);
@@ -94,7 +94,7 @@ Rule read_rule(const TomlNode& table, const std::string& home) {
     // Enrolment must notice a limit that appears or goes, so each is listed even when it is not given.
     const auto unless_given = [&](const char* name, const char* value, std::int64_t keeps,
                                   std::vector<Reason> governs) {
-        if (std::ranges::find(rule.settings, name, &gc::Setting::name) != rule.settings.end()) return;
+        if (std::ranges::contains(rule.settings, name, &gc::Setting::name)) return;
         rule.settings.push_back({name, value, {}, Role::retention, keeps, std::move(governs)});
     };
     unless_given("older_than", "none", INT64_MAX, {});
@@ -126,7 +126,7 @@ std::vector<Rule> read_rules(const TomlNode& array, const std::string& home) {
     std::vector<Rule> rules;
     for (const TomlNode& table : array.children) {
         Rule rule = read_rule(table, home);
-        if (std::ranges::find(rules, rule.name, &Rule::name) != rules.end()) {
+        if (std::ranges::contains(rules, rule.name, &Rule::name)) {
             std::ranges::find(table.children, "name", &TomlNode::key)->reject("another rule is named " + rule.name);
         }
         rules.push_back(std::move(rule));

@@ -135,7 +135,7 @@ private:
         std::ranges::sort(entries.all,
                           [&](const auto& one, const auto& other) { return entries.is_newer(one, other); });
         SpaceCounter space;
-        for (std::int64_t rank = 0; tree::Entry & entry : entries.all) {
+        for (std::int64_t rank = 0; tree::Entry& entry : entries.all) {
             const bool takes_place = entry.type != os::FileType::symlink && !entries.is_misdated(entry);
             EntryFacts facts{takes_place ? rank++ : rank, {}, space.add(entry, entries.details_of(entry))};
             group.decide(entry, [&](Duration age) -> gc::Decision {

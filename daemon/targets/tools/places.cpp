@@ -43,7 +43,7 @@ std::vector<std::string> folders_of(const Place& place, const Environment& envir
         for (auto choice = choices.begin(); chosen.empty() && choice != choices.end(); ++choice)
             chosen = expanded(*choice, environment, home);
         std::ranges::copy_if(chosen, std::back_inserter(folders),
-                             [&](const std::string& folder) { return std::ranges::count(folders, folder) == 0; });
+                             [&](const std::string& folder) { return !std::ranges::contains(folders, folder); });
     }
     return folders;
 }

@@ -26,14 +26,14 @@ struct LiveSession {
 
     /// Its id goes stale at `/clear`, so whatever its project has written since it began may be its own too.
     [[nodiscard]] bool may_own(const std::string& path, Time modified) const {
-        if (!sessionId || path.find('/' + *sessionId) != std::string::npos) return true;
+        if (!sessionId || path.contains('/' + *sessionId)) return true;
         std::string project = cwd.value_or("");
         std::ranges::replace_if(project, [](unsigned char next) { return std::isalnum(next) == 0; }, '-');
         const bool names_no_session = name_of(parent_of(parent_of(path))) == project;
         const bool is_since =
             startedAt ? std::chrono::duration<double, std::milli>(modified.time_since_epoch()).count() >= *startedAt
                       : names_no_session;
-        return cwd && is_since && path.find('/' + project + '/') != std::string::npos;
+        return cwd && is_since && path.contains('/' + project + '/');
     }
 };
 
@@ -69,7 +69,7 @@ Objector by_live_sessions(const std::string& folder) {
 Objector by_list(const std::string& list) {
     const auto file = os::File::open(list);
     return [list, text = file ? file->contents(witness_size_limit) : ""](const std::string& path, Time) -> Objection {
-        if (text.find(name_of(path)) == std::string::npos) return std::nullopt;
+        if (!text.contains(name_of(path))) return std::nullopt;
         return Decision{Reason::in_use, list + " names it", "Uninstalling that."};
     };
 }
@@ -94,10 +94,10 @@ void add_neighbours(const std::string& launcher, std::map<std::string, std::stri
                             : std::nullopt;
     if (!folder) return;
     for (const auto& [name, type] : folder->list()) {
-        const bool is_namesake = name.find(name_of(launcher)) != std::string::npos;
+        const bool is_namesake = name.contains(name_of(launcher));
         const std::string held = type == os::FileType::symlink ? folder->link(name).value_or("") : "";
-        if (type == os::FileType::symlink && (is_namesake || held.find("/versions/") != std::string::npos ||
-                                              held.find("/releases/") != std::string::npos)) {
+        if (type == os::FileType::symlink &&
+            (is_namesake || held.contains("/versions/") || held.contains("/releases/"))) {
             targets.emplace(folder->path_of(name), os::real_path_if_answering(folder->path_of(name)));
         } else if (const auto script =
                        is_namesake && type == os::FileType::regular ? folder->file(name) : std::nullopt) {
@@ -121,7 +121,7 @@ Objector by_launchers(const std::vector<std::string>& launchers) {
             return Decision{Reason::version_needed,
                             launcher + " is no symlink to a version here, so any of them may be the one in use"};
         for (const auto& [link, target] : targets) {
-            const bool is_script = target.starts_with("#!") && target.find(name_of(path)) != std::string::npos;
+            const bool is_script = target.starts_with("#!") && target.contains(name_of(path));
             if (is_script || is_within(target, path)) return Decision{Reason::version_needed, link + " leads to it"};
         }
         const auto version = version_in(name_of(path));

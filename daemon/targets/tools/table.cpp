@@ -16,7 +16,7 @@ Place operator/(Place place, std::string_view below) {
 }
 
 Place operator+(Place place, const Place& more) {
-    place.insert(place.end(), more.begin(), more.end());
+    place.append_range(more);
     return place;
 }
 

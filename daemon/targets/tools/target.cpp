@@ -24,8 +24,7 @@ std::vector<TargetId> find_tools(const User& user, const std::optional<std::stri
     for (const Tool& tool : all_tools()) {
         if (name ? tool.name != *name : !settings_for(tool.name, user.config).is_enabled) continue;
         std::vector<std::string> folders;
-        for (const Row& row : tool.rows)
-            std::ranges::move(folders_of(row.place, environment, user.home()), std::back_inserter(folders));
+        for (const Row& row : tool.rows) folders.append_range(folders_of(row.place, environment, user.home()));
         const auto exists =
             os::answers_of(folders, [folders](std::size_t index) { return os::peek(folders[index]).has_value(); });
         const auto first = std::ranges::find_if(exists, [](const auto& answer) { return answer.value_or(true); });

@@ -16,7 +16,7 @@ bool a_build_makes_again(std::string_view folder) {
     constexpr auto names = std::to_array<std::string_view>(
         {"node_modules", "target", "build", "dist", ".next", ".nuxt", ".svelte-kit", ".turbo", ".parcel-cache", ".venv",
          "venv", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".tox", ".gradle", "DerivedData"});
-    return std::ranges::count(names, folder) > 0;
+    return std::ranges::contains(names, folder);
 }
 
 bool have_same_bytes(const os::File& one, const std::string& other_path, const os::Halt& halt) {
@@ -125,7 +125,7 @@ private:
         const std::string folder = parent_of(file->path());
         for (const std::string& line : split(file->contents(16 << 20), '\n')) {
             const auto parts = line.starts_with('!') ? split(trim(line.substr(1)), '/') : std::vector<std::string>();
-            if (parts.empty() || line.find('*') != std::string::npos) continue; // libgit2 keeps one with a wildcard
+            if (parts.empty() || line.contains('*')) continue; // libgit2 keeps one with a wildcard
             exceptions_.emplace_back(name_of(folder) == "info" ? "/" : folder, parts.back());
         }
     }

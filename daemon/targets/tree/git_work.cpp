@@ -27,7 +27,7 @@ bool remote_has_gone(const os::Repository& repository, const std::string& where,
     const auto parts = split(reference, '/');
     std::string url = repository.setting("remote." + parts.at(2) + ".url").value_or("");
     if (url.starts_with("file://")) url.erase(0, std::string_view("file://").size());
-    if (url.empty() || (!url.starts_with('/') && url.find(':') != std::string::npos)) return false;
+    if (url.empty() || (!url.starts_with('/') && url.contains(':'))) return false;
     const std::string path = absolute_from(where, expand_home(url, lookup(process_environment(), "HOME").value_or("")));
     return !os::stat_path(path) && !os::stat_path(path + ".git");
 }
@@ -170,8 +170,8 @@ private:
         const os::Repository repository(folder);
         examine_history(folder, folder, repository);
         // Such a repository does not say where its checkout is.
-        if (repository.setting("core.bare") == "false" && folder.find("/modules/") == std::string::npos &&
-            std::ranges::count(own_folders_, folder) == 0) {
+        if (repository.setting("core.bare") == "false" && !folder.contains("/modules/") &&
+            !std::ranges::contains(own_folders_, folder)) {
             found(folder, "made with --separate-git-dir, so a checkout elsewhere may use it", {}, {});
         }
     }
@@ -225,7 +225,7 @@ void Repositories::note(const os::Dir& folder, const std::string& name, const os
     if (!is_of_interest(folder, name, stat)) return;
     const std::string path = folder.path_of(name);
     if (stat.type == os::FileType::other) {
-        if (path.find("/.git") != std::string::npos) fifo = path;
+        if (path.contains("/.git")) fifo = path;
     } else if (name != "HEAD") {
         checkouts.push_back(parent_of(path));
     } else if (!os::is_dot_git(name_of(folder.path())) && os::is_git_folder(folder.path())) {

@@ -13,12 +13,12 @@ Glob::Glob(std::string_view pattern) : parts_(split(pattern, '/')), folders_only
     std::erase(parts_, ".");
     if (pattern.starts_with('/') || pattern.starts_with("~/")) throw std::invalid_argument("must be relative to root");
     if (parts_.empty()) throw std::invalid_argument("must name something below root");
-    if (pattern.size() > length_limit || parts_.size() > part_limit || pattern.find('\0') != std::string_view::npos) {
+    if (pattern.size() > length_limit || parts_.size() > part_limit || pattern.contains('\0')) {
         throw std::invalid_argument("must be text of at most 1024 bytes and 63 parts");
     }
     for (const std::string& part : parts_) {
         if (part == "..") throw std::invalid_argument("must not contain ..");
-        if (part != "**" && part.find("**") != std::string::npos) {
+        if (part != "**" && part.contains("**")) {
             throw std::invalid_argument("may have ** only between slashes, as in **/*.log");
         }
     }

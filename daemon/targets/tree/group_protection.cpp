@@ -47,8 +47,7 @@ void Group::protect_what_symlinks_point_to() {
     Entries& entries = *entries_;
     std::vector<Symlink> staying = found_.symlinks;
     const auto add_symlinks_of = [&](const Entry& entry) {
-        if (const Details* details = entries.details_of(entry))
-            staying.insert(staying.end(), details->symlinks.begin(), details->symlinks.end());
+        if (const Details* details = entries.details_of(entry)) staying.append_range(details->symlinks);
     };
     for (const Entry& entry : entries.all) {
         if (!entries.details.empty() && (!disposable(entry.reason) || is_spared(entry))) add_symlinks_of(entry);

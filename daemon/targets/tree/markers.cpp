@@ -16,7 +16,7 @@ bool holds_no_projects(const os::Place& place) {
                                          ".pnpm-store", ".gradle", ".m2", ".rustup", ".cargo"});
     const std::string& name = place.entry.name;
     const std::string& above = place.folder.path();
-    return std::ranges::count(names, name) > 0 || is_repository_or_store(name) || name.starts_with(".awagc") ||
+    return std::ranges::contains(names, name) || is_repository_or_store(name) || name.starts_with(".awagc") ||
            name.starts_with(".Trash") || (name == "Trash" && above.ends_with("/share")) ||
            (name == "Caches" && above.ends_with("/Library"));
 }
@@ -28,7 +28,7 @@ public:
         : markers_(markers), trusts_links_(os::links_count_subfolders(top.fd())), tick_(std::move(tick)) {}
 
     void listed(const os::Dir& /*folder*/, std::vector<os::DirEntry>& entries) override {
-        const bool is_cache = std::ranges::count(entries, "CACHEDIR.TAG", &os::DirEntry::name) > 0;
+        const bool is_cache = std::ranges::contains(entries, "CACHEDIR.TAG", &os::DirEntry::name);
         std::erase_if(entries, [&](const auto& entry) { return is_cache || entry.type != os::FileType::folder; });
         tick_();
     }
@@ -45,8 +45,8 @@ public:
         if (holds_no_projects(place) || markers_.hides(name)) return os::Step::pass;
         // Most folders have no folder in them, and so no marker. Their link count says so without a listing.
         if (trusts_links_ && os::has_two_links(place.folder.fd(), name.c_str())) return os::Step::pass;
-        return std::ranges::count(markers_.passed_over, place.folder.path_of(name)) > 0 ? os::Step::pass
-                                                                                        : os::Step::enter;
+        return std::ranges::contains(markers_.passed_over, place.folder.path_of(name)) ? os::Step::pass
+                                                                                       : os::Step::enter;
     }
 
     void found_mount(const os::Place& /*place*/) override {}
@@ -79,7 +79,7 @@ Marked find_markers(const std::string& top, Markers markers, const os::Halt& hal
     Marked all;
     for (MarkerFinder& finder : finders) {
         all.projects.merge(finder.found.projects);
-        all.unreadable.insert(all.unreadable.end(), finder.found.unreadable.begin(), finder.found.unreadable.end());
+        all.unreadable.append_range(finder.found.unreadable);
     }
     std::ranges::sort(all.unreadable);
     return all;
