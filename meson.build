@@ -21,6 +21,11 @@ add_project_arguments(
   cxx.get_supported_arguments('-Wno-maybe-uninitialized'),
   language: 'cpp',
 )
+# A libstdc++ that was built for an old C library, as conda-forge's is, times its waits by the wall clock. Setting that
+# clock back would then hold up the schedule for as long.
+if cxx.has_header_symbol('pthread.h', 'pthread_cond_clockwait')
+  add_project_arguments('-D_GLIBCXX_USE_PTHREAD_COND_CLOCKWAIT=1', language: 'cpp')
+endif
 
 # The lowest versions are Debian 12's, the oldest that awagc is tested with.
 system = {'include_type': 'system'}
