@@ -48,7 +48,13 @@ endif
 helpers = []
 if platform == 'linux'
   # It stands in for the C library, so it must not call into a sanitizer.
-  helpers += shared_module('preload', 'faults/preload.cpp', cpp_args: '-fno-sanitize=all', build_by_default: false)
+  helpers += shared_module(
+    'preload',
+    'faults/preload.cpp',
+    cpp_args: '-fno-sanitize=all',
+    link_args: '-fno-sanitize=all',
+    build_by_default: false,
+  )
   # The client as it is on macOS, for the tests of `service install` there.
   helpers += executable(
     'launchd-client',
