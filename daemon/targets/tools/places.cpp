@@ -3,6 +3,7 @@
 #include "daemon/os/platform.hpp"
 #include "daemon/targets/tools/tool.hpp"
 
+#include <iterator>
 #include <set>
 #include <unistd.h>
 
