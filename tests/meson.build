@@ -71,6 +71,8 @@ foreach folder : ['e2e', 'faults']
     args: ['-B', '-m', 'pytest', folder, '--programs=' + meson.project_build_root()],
     workdir: meson.current_source_dir(),
     depends: [awagcd, awagc_client, helpers],
+    # The end-to-end tests share the machine with the models, which use one core. The fault tests have it alone.
+    is_parallel: folder == 'e2e',
     timeout: 1800,
   )
 endforeach
