@@ -44,9 +44,8 @@ def test_each_item_is_whole_in_exactly_one_place(user, faults, soak, tally, kind
         world.check_whole()
         if step == "free":
             wait_until(lambda: not user.tool("find", user.home, user.temp, "-name", "ended-*", code=None).stdout)
-        else:
-            assert contents(user, world) == before, where
-        user.run("stop")
+        user.run("stop")  # a running daemon changes its state folder while that is read
+        assert step == "free" or contents(user, world) == before, where
         tally(f"calls {'killed' if fault == 'kill' else 'failed'} while holding, undoing or freeing")
 
 
