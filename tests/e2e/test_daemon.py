@@ -101,7 +101,9 @@ def test_a_job_that_waits_can_be_ended(user, store, ended, sent, code):
         client = user.start(user.programs / "awagc-client", "gc", stderr=subprocess.DEVNULL)
         wait_until(lambda: lease.name in open_files(daemon.pid))
         assert user.data("status")["pid"] == daemon.pid
-        (client if ended == "client" else daemon).send_signal(sent)
+        victim = client if ended == "client" else daemon
+        victim.send_signal(sent)
+        victim.wait(60)  # a dying daemon can still take a connection
         assert client.wait(60) == code
         user.run("plan")
     assert run.exists()
