@@ -27,6 +27,12 @@ os::Dir checked(os::Dir folder) {
     return folder;
 }
 
+os::Dir make_own_folder(const os::Dir& base) { return checked(base.make_child(own_folder_name(base.stat()))); }
+
+bool is_in_use(const os::DirEntry& entry) {
+    return entry.type == os::FileType::folder || entry.name.starts_with(pins_name);
+}
+
 } // namespace
 
 std::string own_folder_name(const os::Stat& base) {
@@ -47,27 +53,30 @@ std::optional<os::Dir> open_own_folder(const os::Dir& base) {
     return folder ? std::optional(checked(std::move(*folder))) : std::nullopt;
 }
 
-os::Dir make_own_folder(const os::Dir& base) { return checked(base.make_child(own_folder_name(base.stat()))); }
+os::Dir make_trash_folder(const os::Dir& base) {
+    return os::again_if_removed([&] { return make_own_folder(base).make_child(new_trash_name()); });
+}
 
-os::Dir make_lasting_own_folder(const os::Dir& base) {
-    os::Dir folder = make_own_folder(base);
-    for (const std::string& name : ignore_files()) {
-        if (folder.stat(name)) continue;
-        folder.replace_file(name, "*\n");
-        base.sync();
-    }
-    return folder;
+os::Dir lock_own_folder(const os::Dir& base) {
+    return os::again_if_removed([&] {
+        os::Dir folder = make_own_folder(base);
+        folder.lock();
+        for (const std::string& name : ignore_files()) {
+            if (folder.stat(name)) continue;
+            folder.replace_file(name, "*\n");
+            base.sync();
+        }
+        return folder;
+    });
 }
 
 void name_ignore_file(std::string_view name) { ignore_files().emplace(name); }
 
 void drop_own_folder_if_unused(const os::Dir& base) {
     const auto folder = open_own_folder(base);
-    if (!folder) return;
+    // Locking one that is in use could turn away the job that is about to finish with it and remove it.
+    if (!folder || std::ranges::any_of(folder->list(), is_in_use) || !folder->try_lock()) return;
     const auto entries = folder->list();
-    const auto is_in_use = [](const os::DirEntry& entry) {
-        return entry.type == os::FileType::folder || entry.name.starts_with(pins_name);
-    };
     if (std::ranges::any_of(entries, is_in_use)) return;
     for (const os::DirEntry& entry : entries) folder->unlink(entry.name);
     try {

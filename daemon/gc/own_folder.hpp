@@ -23,12 +23,14 @@ bool is_trash(std::string_view name);
 
 /// Nothing if there is none. Throws a `Failure` if another user has put something in its place.
 std::optional<os::Dir> open_own_folder(const os::Dir& base);
-os::Dir make_own_folder(const os::Dir& base);
-/// The same, for what is to last. It hides itself from git, and from the tools whose ignore files have been named.
-os::Dir make_lasting_own_folder(const os::Dir& base);
+/// Makes a folder for trash in it. This waits for no other job, so a guard that shuts writers out may call it.
+os::Dir make_trash_folder(const os::Dir& base);
+/// Makes it for what is to last, hidden from git and from the tools whose ignore files have been named. Targets can
+/// share a base, so other jobs can neither lock nor remove it while the result lasts.
+os::Dir lock_own_folder(const os::Dir& base);
 /// For before the first job.
 void name_ignore_file(std::string_view name);
-/// Removes it unless it holds pins, something that waits, or trash.
+/// Removes it unless it is locked, or holds pins, something that waits, or trash.
 void drop_own_folder_if_unused(const os::Dir& base);
 
 } // namespace awagc::gc

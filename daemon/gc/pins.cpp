@@ -24,6 +24,15 @@ std::vector<Pin> pins_in(const std::optional<os::File>& file) {
     return pins;
 }
 
+std::string lines_of(const std::vector<Pin>& pins) {
+    std::string text;
+    std::set<decltype(Pin().identity())> written;
+    for (const Pin& pin : pins) {
+        if (written.insert(pin.identity()).second) text += dump_json(encode(pin)) + '\n';
+    }
+    return text;
+}
+
 } // namespace
 
 std::vector<Pin> read_pins(const os::Dir& base) {
@@ -32,17 +41,13 @@ std::vector<Pin> read_pins(const os::Dir& base) {
 }
 
 void change_pins(const os::Dir& base, const std::function<void(std::vector<Pin>&)>& change) {
-    const os::Dir folder = make_lasting_own_folder(base);
-    const Fd turn = os::lock_folder(folder); // targets can share a base
-    auto pins = pins_in(folder.file(pins_name));
-    change(pins);
-    std::string text;
-    std::set<decltype(Pin().identity())> written;
-    for (const Pin& pin : pins) {
-        if (written.insert(pin.identity()).second) text += dump_json(encode(pin)) + '\n';
+    {
+        const os::Dir folder = lock_own_folder(base);
+        auto pins = pins_in(folder.file(pins_name));
+        change(pins);
+        if (!pins.empty()) return folder.replace_file(pins_name, lines_of(pins));
+        folder.unlink(pins_name);
     }
-    if (!pins.empty()) return folder.replace_file(pins_name, text);
-    folder.unlink(pins_name);
     drop_own_folder_if_unused(base);
 }
 

@@ -19,9 +19,11 @@ constexpr const char* header_name = "sweep.json";
 constexpr std::size_t index_size_limit = 1 << 30;
 /// A batch that is being discarded. Its attachments go before its record of them does.
 constexpr std::string_view ended_prefix = "ended-";
+/// A batch that is being made. Its maker has the lock on the own folder.
+constexpr std::string_view draft_prefix = "new-";
 
 bool is_leftover(const os::DirEntry& entry) {
-    return entry.name.starts_with(ended_prefix) || entry.name.starts_with("new-");
+    return entry.name.starts_with(ended_prefix) || entry.name.starts_with(draft_prefix);
 }
 
 std::string lines_of(const std::vector<WaitingItem>& items) {
@@ -83,25 +85,19 @@ void free_ended(const os::Dir& own, const std::string& name, const os::Halt& hal
 
 UndoBatch UndoBatch::create(const os::Dir& base, BatchHeader header) {
     if (is_within(base.path(), header.root)) header.base = relative_to(base.path(), header.root);
-    for (int tries_left = 3;; --tries_left) {
-        try {
-            const os::Dir own = make_lasting_own_folder(base);
-            // It gets its name once it has its header, since other targets may be looking at this base.
-            const std::string token = os::random_token();
-            const std::string draft = "new-" + token;
-            const os::Dir folder = own.make_child(draft);
-            std::ignore = folder.try_lock();
-            folder.replace_file(header_name, dump_json(encode(header)) + '\n');
-            const std::string finished = std::string(batch_prefix) + token;
-            own.rename(draft, own, finished);
-            own.sync();
-            UndoBatch batch(base.again(), folder.renamed(own.path_of(finished)));
-            batch.header_ = std::move(header);
-            return batch;
-        } catch (const SystemFailure& failure) {
-            if (failure.code() != ENOENT || tries_left == 0) throw; // else the own folder was being removed as unused
-        }
-    }
+    const os::Dir own = lock_own_folder(base);
+    // It gets its name once it has its header, since other targets may be looking at this base.
+    const std::string token = os::random_token();
+    const std::string draft = std::string(draft_prefix) + token;
+    const os::Dir folder = own.make_child(draft);
+    folder.lock();
+    folder.replace_file(header_name, dump_json(encode(header)) + '\n');
+    const std::string finished = std::string(batch_prefix) + token;
+    own.rename(draft, own, finished);
+    own.sync();
+    UndoBatch batch(base.again(), folder.renamed(own.path_of(finished)));
+    batch.header_ = std::move(header);
+    return batch;
 }
 
 std::vector<std::string> UndoBatch::names_in(const os::Dir& base) {
@@ -225,10 +221,9 @@ void tidy_own_folder(const os::Dir& base, const os::Halt& halt) {
     const auto own = open_own_folder(base);
     if (!own) return;
     for (const os::DirEntry& entry : own->list()) {
-        const bool is_ended = entry.name.starts_with(ended_prefix);
-        const auto folder = is_leftover(entry) ? own->child(entry.name) : std::nullopt;
-        if (folder && folder->try_lock())
-            is_ended ? free_ended(*own, entry.name, halt) : os::remove_tree(*own, entry, halt);
+        if (entry.name.starts_with(draft_prefix) && own->again().try_lock()) os::remove_tree(*own, entry, halt);
+        const auto ended = entry.name.starts_with(ended_prefix) ? own->child(entry.name) : std::nullopt;
+        if (ended && ended->try_lock()) free_ended(*own, entry.name, halt);
     }
     drop_own_folder_if_unused(base);
 }

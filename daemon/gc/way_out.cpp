@@ -94,7 +94,7 @@ void WayOut::hold(const os::Dir& parent, const os::DirEntry& entry, std::optiona
 
 void WayOut::gather(const os::Dir& parent, const os::DirEntry& entry, std::optional<os::FileId> judged) {
     if (!gathered_.folder) {
-        gathered_.folder = make_own_folder(base_).make_child(new_trash_name());
+        gathered_.folder = make_trash_folder(base_);
         trash_.push_back(relative_to(gathered_.folder->path(), base_.path()));
     }
     const os::Dir& bin = gathered_.next();

@@ -76,6 +76,11 @@ Dir Dir::renamed(std::string path) const {
 /// A file system without locks is used without them.
 bool Dir::try_lock() const { return ::flock(fd_.get(), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK; }
 
+void Dir::lock() const {
+    while (::flock(fd_.get(), LOCK_EX) != 0 && errno == EINTR) {
+    }
+}
+
 std::optional<Dir> Dir::descend(std::string_view relative) const {
     if (relative.empty()) return again();
     std::optional<Dir> reached;
@@ -234,13 +239,6 @@ void Dir::sync() const {
     // EINVAL: the file system has nothing to sync for a folder.
     const int error = sync_to_disk(fd_.get());
     if (error != 0 && error != EINVAL) throw SystemFailure(error, "sync", path_);
-}
-
-Fd lock_folder(const Dir& folder) {
-    Fd own(::openat(folder.fd(), ".", folder_flags));
-    if (!own) throw SystemFailure(errno, "lock", folder.path());
-    ::flock(own.get(), LOCK_EX); // a file system without locks is used without them
-    return own;
 }
 
 } // namespace awagc::os

@@ -5,6 +5,7 @@
 #include "daemon/os/file.hpp"
 
 #include <atomic>
+#include <cerrno>
 #include <functional>
 #include <vector>
 
@@ -39,6 +40,8 @@ public:
     [[nodiscard]] Dir renamed(std::string path) const;
     /// Takes an exclusive `flock`, which lasts as long as this object. False if another has one.
     [[nodiscard]] bool try_lock() const;
+    /// The same, but waits for it. Only for a folder of our own, which no other program locks.
+    void lock() const;
     /// `child` for each part of a relative path; an empty one opens this folder anew.
     [[nodiscard]] std::optional<Dir> descend(std::string_view relative) const;
     /// The same, but throws `MountInTheWay` rather than leave this folder's mount.
@@ -94,8 +97,18 @@ private:
     mutable bool was_listed_ = false;
 };
 
-/// Waits for an exclusive `flock` on a folder of our own, which lasts until the descriptor is closed.
-Fd lock_folder(const Dir& folder);
+/// Runs a step that makes a folder and puts the first thing into it. It is repeated if, between the two, another job
+/// removes the folder as unused.
+template <class Step>
+auto again_if_removed(const Step& step) {
+    for (int tries_left = 9;; --tries_left) {
+        try {
+            return step();
+        } catch (const SystemFailure& failure) {
+            if (failure.code() != ENOENT || tries_left == 0) throw;
+        }
+    }
+}
 
 /// Keeps one folder open, for work on many entries of which neighbours share their folder.
 class LastFolder {

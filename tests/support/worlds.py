@@ -106,8 +106,11 @@ class Trial:
         (user.top / "saved").mkdir()
         user.tool("cp", "-a", user.home, user.temp, user.top / "saved")
 
+    def restore(self):
+        self.user.tool("sh", "-c", "chmod -R u+w home tmp && rm -rf home tmp && cp -a saved/* .", cwd=self.user.top)
+
     def each_call(self, count, soak, seed, sample=12):
         numbers = range(1, count + 1)
         for number in numbers if soak else random.Random(seed).sample(numbers, min(count, sample)):
-            self.user.tool("sh", "-c", "chmod -R u+w home tmp && rm -rf home tmp && cp -a saved/* .", cwd=self.user.top)
+            self.restore()
             yield number

@@ -71,8 +71,7 @@ NeededBlobs NeededBlobs::read(const os::Dir& store) {
 }
 
 void NeededBlobs::add(const gc::UndoBatch& batch, const std::function<std::vector<Digest>()>& digests) {
-    const os::Dir own = gc::make_own_folder(batch.base());
-    const Fd turn = os::lock_folder(own);
+    const os::Dir own = gc::lock_own_folder(batch.base());
     NeededBlobs needed = load(batch.base());
     auto& batches = needed.batches_;
     auto& needs = needed.needs_;

@@ -51,7 +51,8 @@ void move_registration(const std::string& from, const std::string& to) {
     const auto repository = os::Dir::open(parent_of(parent_of(from)));
     const auto source = repository ? repository->child(name_of(parent_of(from))) : std::nullopt;
     if (!repository || !source) throw SystemFailure(ENOENT, "move", from);
-    source->move(name_of(from), repository->make_child(name_of(parent_of(to))), name_of(to));
+    os::again_if_removed(
+        [&] { source->move(name_of(from), repository->make_child(name_of(parent_of(to))), name_of(to)); });
 }
 
 bool is_checked_out(const std::string& repository, const std::string& branch) {
