@@ -31,6 +31,21 @@ def test_enrolled_projects_are_swept_and_remembered(user, events):
     assert user.target("plan", "--everywhere")["root"] == str(stores[1].root)
 
 
+def test_a_sweep_that_ends_as_the_daemon_stops_is_remembered(user, store, faults):
+    run = store.run(30 * DAY)
+    user.run("add")
+    user.run("stop")
+    write(user.config, 'schedule = "auto"\ninterval = "1s"\n')
+    user.run("start", env=faults.pause(1, user.state / "state.sqlite"))
+    faults.wait_for_pause()
+    user.connect().call("stop")
+    faults.resume()
+    user.run("stop")
+    user.config.unlink()  # so that no later sweep can stand in for this one
+    user.run("start")
+    assert user.target("status")["swept_at"] and not run.exists()
+
+
 @pytest.mark.parametrize("config, flag, variable, schedule", [
     ("", None, None, "manual"), ("auto", None, None, "auto"), ("", "auto", None, "auto"), ("", None, "auto", "auto"),
     ("manual", "auto", "auto", "manual"), ("auto", "manual", "auto", "manual"), ("auto", "auto", "manual", "manual")])

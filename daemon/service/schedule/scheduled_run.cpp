@@ -54,9 +54,10 @@ void ScheduledRun::operator()(const TargetId& id, Round& round, const os::Halt& 
         if (exit_of(problem) == Exit::lease_timeout) run = Run::blocked_by_writer;
         monitor.failed(id, os::as_failure(problem), gc::Review::none);
     }
-    if (shutdown.cause() != os::Cause::none) return; // a run that was cut short is still due after a restart
-    timetable.ran(id.key(), run, Instant::now());
-    monitor.change(id, [](TargetStatus& status) { status.visited_at = wall_clock(); });
+    if (shutdown.cause() == os::Cause::none) { // a run that was cut short is still due after a restart
+        timetable.ran(id.key(), run, Instant::now());
+        monitor.change(id, [](TargetStatus& status) { status.visited_at = wall_clock(); });
+    }
     enrolments.save(id);
 }
 
